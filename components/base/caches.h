@@ -1,0 +1,45 @@
+// How cores and devices reach memory: private L1s and a coherent door past them.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "components/base/hit_filter.h"
+#include "components/base/memory_port.h"
+
+namespace farside {
+
+class Cache {
+ public:
+  enum class Refusal : std::uint8_t { none, miss_slots, store_buffer };
+
+  struct Outcome {
+    // Accepted: when the line is here, perhaps `unknown | token`. Refused: when to try again.
+    Cycle cycle;
+    Refusal refusal = Refusal::none;
+  };
+
+  Cache(Bytes line_size, Cycle hit_latency)
+      : hits(std::countr_zero(line_size)), line(line_size), latency(hit_latency) {}
+  virtual ~Cache() = default;
+
+  // Whether this is a plain hit. If so it is stamped and entered in `hits`, but not counted.
+  virtual bool probe(Address physical, bool write, Cycle now) = 0;
+  // Counts hits found through `hits` or probe().
+  virtual void count_hits(std::uint64_t reads, std::uint64_t writes) = 0;
+  // Makes and counts any access within one line.
+  virtual Outcome access(Address physical, bool write, Cycle now) = 0;
+  // When every miss and buffered store so far is done, perhaps `unknown`.
+  virtual Cycle drained() const = 0;
+  // Who hears of each `unknown | token` once its time is known.
+  virtual void report_to(MemoryClient& client) = 0;
+
+  LineFilter hits;
+  const Bytes line;
+  const Cycle latency;
+};
+
+// The memory port for units without an L1: each access first snoops the cores' data caches.
+using CoherentPort = MemoryPort;
+
+}  // namespace farside

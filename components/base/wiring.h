@@ -1,0 +1,85 @@
+// What the node hands to each replaceable unit when it builds it. A model has a `Settings` struct
+// of parameters, a constructor from that and its wiring, and a static `statistics()`.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "components/base/caches.h"
+#include "components/base/core.h"
+#include "components/base/kernel.h"
+#include "components/base/mmu.h"
+#include "components/base/nic.h"
+#include "components/base/nlb.h"
+#include "components/base/stats.h"
+#include "components/base/timeline.h"
+#include "isa/hart.h"
+#include "network/network_port.h"
+
+namespace farside {
+
+// Shared by every unit of a node.
+struct NodeContext {
+  NodeId id;
+  Clock clock;
+  Timeline& timeline;
+  StatRegistry& stats;
+};
+
+struct MmuWiring {
+  NodeContext node;
+  AddressSpace& space;
+  CoreId core;
+  isa::Hart* hart;  // Null for the NIC's MMU.
+};
+
+struct CoreWiring {
+  NodeContext node;
+  CoreId id;
+  isa::Hart& hart;
+  AddressSpace& space;
+  Mmu& mmu;
+  Cache& l1i;
+  Cache& l1d;
+  Arbiter& arbiter;
+  Kernel& kernel;
+  std::shared_ptr<const SharedCode> code;
+};
+
+struct NicWiring {
+  NodeContext node;
+  AddressSpace& space;
+  Mmu& mmu;
+  Nlb& nlb;
+  CoherentPort& memory;
+  Bytes line;
+  NetworkPort& network;
+  Kernel& kernel;
+};
+
+template <class Interface, class Wiring>
+using Factory = std::function<std::unique_ptr<Interface>(const Wiring&)>;
+
+struct NodeParts {
+  Factory<Core, CoreWiring> core;
+  Factory<Mmu, MmuWiring> mmu;
+  Factory<Nlb, NodeContext> nlb;
+  Factory<Nic, NicWiring> nic;
+  Factory<MemoryPort, NodeContext> memory;
+};
+
+// Reads a model's parameters now, and returns the means to build it.
+template <class Model>
+auto factory_of(Config& config) {
+  return [settings = typename Model::Settings{{config}}](const auto& wiring) {
+    return std::make_unique<Model>(settings, wiring);
+  };
+}
+
+// A NIC's latency also sets the node's exact step, so both read this.
+struct NicLatency : Params {
+  Cycle value = cycles("nic.latency", "64", {1, 1'000'000},
+                       "Through the NIC, for each packet sent and each received (an assumption)");
+};
+
+}  // namespace farside

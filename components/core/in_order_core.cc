@@ -1,0 +1,191 @@
+// The core's life: taking turns from the kernel, running batches, and entering the kernel again.
+#include "components/core/in_order_core.h"
+
+namespace farside {
+namespace {
+
+CodeCache::Recipe recipe_for(const InOrderCore::Settings& settings, const CoreWiring& wiring) {
+  return {wiring.code,     settings.dialect,  wiring.l1i.line,          settings.multiply,
+          settings.divide, settings.floating, settings.floating_divide, wiring.l1d.latency};
+}
+
+Unit unit_of(CoreId core) { return static_cast<Unit>(static_cast<CoreId>(Unit::core) + core); }
+
+}  // namespace
+
+InOrderCore::InOrderCore(const Settings& settings, const CoreWiring& wiring)
+    : timed_(settings.timing == Settings::Timing::inorder && !settings.fast_forward),
+      hart_(wiring.hart),
+      mmu_(wiring.mmu),
+      l1i_(wiring.l1i),
+      l1d_(wiring.l1d),
+      predictor_(settings.predictor),
+      stats_{{"core", wiring.id}},
+      settings_(settings),
+      wiring_(wiring),
+      timeline_(wiring.node.timeline),
+      wakeup_(timeline_, unit_of(wiring.id)),
+      function_cycles_(1) {
+  wiring.node.stats.insert(wiring.node.stats.end(), {&stats_, &function_stats_});
+  wiring.arbiter.report_to(*this);
+}
+
+void InOrderCore::start() {
+  code_ = CodeCache::shared(recipe_for(settings_, wiring_));
+  life_ = live();
+  wakeup_.notify(0);
+}
+
+Task<> InOrderCore::live() {
+  co_await wakeup_.sleep();
+  while (true) {
+    co_await timeline_.until(now_);
+    if (interrupted_) [[unlikely]] {
+      co_await take_turn();
+      continue;
+    }
+    const Stop stop = run(timeline_.hart_limit());
+    hart_.pc = pc_;
+    if (stop == Stop::limit) continue;
+    co_await timeline_.until(now_);
+    if (interrupted_ && stop != Stop::trap) continue;
+    switch (stop) {
+      case Stop::fetch:
+        co_await fetch();
+        break;
+      case Stop::operand:
+        // The result may have come while the core was catching up with its own time.
+        if (const Scoreboard::Wait wait = board_.wait_for(op_->uses, now_); wait.until >= unknown) {
+          co_await sleep(wait.cause);
+        }
+        break;
+      case Stop::access:
+        co_await load_or_store();
+        break;
+      case Stop::special:
+        co_await run_special();
+        break;
+      default:
+        co_await take_trap(trap_);
+    }
+    hart_.pc = pc_;
+  }
+}
+
+Task<> InOrderCore::take_turn() {
+  co_await enter_kernel();
+  interrupted_ = false;
+  if (const Cycle stolen = std::exchange(stolen_, 0); timed_) stall(Stall::os, now_ + stolen);
+  Bill bill;
+  const Turn turn = wiring_.kernel.schedule(wiring_.id, bill);
+  if (turn.thread != thread_) wiring_.arbiter.drop_reservation();
+  if (turn.kind == Turn::Kind::run) mmu_.switch_thread(turn.thread);
+  thread_ = turn.thread;
+
+  if (std::exchange(code_is_stale_, false)) {
+    code_ = std::make_shared<CodeCache>(recipe_for(settings_, wiring_));
+    enter(nullptr, hart_.pc);
+  }
+  if (turn.kind == Turn::Kind::idle) {
+    enter(nullptr, hart_.pc);
+    switch_function(0, now_);
+  } else if (turn.switched || block_ == nullptr || hart_.pc != pc_) {
+    go_to(hart_.pc);
+  }
+  co_await pay(bill);
+  while (turn.kind != Turn::Kind::run && !interrupted_) {
+    co_await sleep(turn.kind == Turn::Kind::wait ? Stall::wait : Stall::idle);
+    stolen_ = 0;
+  }
+}
+
+// The kernel may read or swap the registers, so every remote result must be in them first.
+Task<> InOrderCore::enter_kernel() {
+  while (wiring_.arbiter.results_due() != 0) co_await sleep(Stall::remote);
+  co_await timeline_.until(now_);
+}
+
+Task<> InOrderCore::take_trap(isa::Trap trap) {
+  if (trap.cause == isa::Trap::Cause::access) {
+    const bool resolved = co_await resolve_fault(trap.value, trap.access);
+    if (resolved) co_return;
+  }
+  hart_.pc = pc_;
+  co_await enter_kernel();
+  Bill bill;
+  wiring_.kernel.trap(wiring_.id, trap, bill);
+  go_to(hart_.pc);
+  interrupted_ = true;
+  co_await pay(bill);
+}
+
+Task<> InOrderCore::pay(const Bill& bill) {
+  if (!timed_) co_return;
+  stall(Stall::os, now_ + bill.cycles);
+  for (const Bill::Traffic& traffic : bill.traffic) {
+    const Address end = traffic.physical + traffic.size;
+    for (Address at = traffic.physical; at < end;) {
+      const Address next = std::min(end, align_down(at, l1d_.line) + l1d_.line);
+      const Cycle arrives = co_await touch(l1d_, at, traffic.write, Stall::os);
+      if (!traffic.write) co_await await_line(l1d_, arrives, Stall::os);
+      stall(Stall::os, now_ + divide_up(next - at, sizeof(std::uint64_t)));
+      at = next;
+    }
+  }
+}
+
+// Until any miss or remote operation moves on, or the core is interrupted.
+Task<> InOrderCore::sleep(Stall cause) {
+  asleep_ = cause;
+  co_await wakeup_.sleep();
+  asleep_.reset();
+  stall(cause, timeline_.now());
+}
+
+void InOrderCore::interrupt() {
+  interrupted_ = true;
+  if (asleep_ == Stall::wait || asleep_ == Stall::idle) wakeup_.notify(timeline_.now());
+}
+
+void InOrderCore::steal(Cycle cycles) {
+  if (asleep_ == Stall::wait || asleep_ == Stall::idle) return;
+  stolen_ += cycles;
+  interrupted_ = true;
+}
+
+void InOrderCore::forget_code() {
+  code_is_private_ = code_is_stale_ = true;
+  interrupt();
+}
+
+void InOrderCore::remote_progress(unsigned ready) {
+  board_.produce(ready, timeline_.now(), Stall::remote);
+  wakeup_.notify(timeline_.now());
+}
+
+void InOrderCore::MissListener::completed(std::uint32_t token, Cycle cycle) {
+  if (&cache == &core.l1d_) core.board_.line_arrived(token, cycle);
+  if (&cache == core.awaited_cache_ && core.awaited_ == (unknown | token)) core.awaited_ = cycle;
+  core.wakeup_.notify(cycle);
+}
+
+void InOrderCore::settle(Cycle cycle) {
+  if (asleep_) stall(*asleep_, cycle);
+  const Tally tally = std::exchange(tally_, {});
+  stats_.instructions += tally.instructions;
+  stats_.stalls[static_cast<std::size_t>(Stall::load_use)] += tally.load_use_stalls;
+  stats_.stalls[static_cast<std::size_t>(Stall::execute)] += tally.execute_stalls;
+  stats_.cycles += now_ - stats_.cycles.value();
+  mmu_.count_hits(tally.fetches, tally.reads + tally.writes + std::exchange(data_tlb_hits_, 0));
+  l1i_.count_hits(tally.fetches, 0);
+  l1d_.count_hits(tally.reads, tally.writes);
+
+  switch_function(function_, now_);
+  for (std::uint32_t function = 0; function < function_cycles_.size(); ++function) {
+    if (function_cycles_[function] == 0) continue;
+    function_stats_.cycles[wiring_.code->function_start(function)] +=
+        std::exchange(function_cycles_[function], 0);
+  }
+}
+
+}  // namespace farside

@@ -1,0 +1,184 @@
+// A single-issue, in-order core. Spike executes each instruction; this decides when.
+//
+// It works at three speeds, which give the same cycles:
+//   whole blocks   whose timing was worked out at decoding, while everything hits (pipeline.cc);
+//   single ops     against the scoreboard, around misses and batch limits (pipeline.cc);
+//   coroutines     for whatever may have to wait: walks and full buffers (memory_path.cc), and
+//                  atomics, fences, vector and xBGAS instructions (special_ops.cc).
+// in_order_core.cc ties them to the timeline and the kernel.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "components/base/wiring.h"
+#include "components/core/branch_predictor.h"
+#include "components/core/code_cache.h"
+#include "components/core/scoreboard.h"
+
+namespace farside {
+
+class InOrderCore final : public Core, private Requester, private Arbiter::Client {
+ public:
+  // Latencies run from issue to the first dependent issue. Those not assumed are CVA6's.
+  struct Settings : Params {
+    enum class Timing : std::uint8_t { inorder, none };
+
+    Timing timing =
+        choice<Timing>("core.timing", {"inorder", "none"},
+                       "none: one cycle an instruction, with no caches, TLBs or kernel time");
+    bool fast_forward =
+        flag("core.fast_forward", "Run without timing until the node's first region begins");
+    isa::xbgas::Dialect dialect =
+        choice<isa::xbgas::Dialect>("xbgas.dialect", {"rev"}, "The xBGAS encodings");
+    Cycle multiply = cycles("core.latency.multiply", "2", {1, 1000}, "Integer multiply, pipelined");
+    Cycle divide =
+        cycles("core.latency.divide", "32", {1, 1000},
+               "Integer divide, on the one divider (an assumption: half CVA6's worst case)");
+    Cycle floating =
+        cycles("core.latency.float", "4", {1, 1000}, "Floating-point arithmetic, pipelined");
+    Cycle floating_divide = cycles("core.latency.float_divide", "22", {1, 1000},
+                                   "Floating-point divide and square root, on the same divider");
+    std::uint64_t lanes =
+        count("vector.lanes", "2", {1, 1024, true},
+              "A vector instruction holds the core while each lane takes 64 bits a cycle");
+    PredictorParams predictor = nested<PredictorParams>();
+  };
+
+  static std::vector<Statistic> statistics() {
+    return declarations_of(CoreStats{{"core"}}, FunctionStats{{"function"}});
+  }
+
+  InOrderCore(const Settings& settings, const CoreWiring& wiring);
+
+  void start() override;
+  void interrupt() override;
+  void steal(Cycle cycles) override;
+  void forget_code() override;
+  void begin_timing() override { timed_ = settings_.timing == Settings::Timing::inorder; }
+  void settle(Cycle cycle) override;
+  Cycle cycle() const override { return now_; }
+  std::uint64_t instructions() const override {
+    return stats_.instructions.value() + tally_.instructions;
+  }
+
+ private:
+  // Why the pipeline handed back to the coroutines.
+  enum class Stop : std::uint8_t { limit, fetch, operand, access, special, trap };
+
+  struct MissListener final : MemoryClient {
+    MissListener(InOrderCore& owner, Cache& source) : core(owner), cache(source) {
+      cache.report_to(*this);
+    }
+    void completed(std::uint32_t token, Cycle cycle) override;
+    InOrderCore& core;
+    Cache& cache;
+  };
+
+  // pipeline.cc
+  Stop run(Cycle limit);
+  Stop run_untimed(Cycle limit);
+  void run_whole_blocks(Cycle limit);
+  std::optional<Stop> run_single_ops(Cycle limit);
+  bool fetch_hits(Address pc, Cycle now);
+  bool data_hits(const Op& op, Cycle now);
+  bool start_access(const Op& op);
+  Cycle predict(const Block& block, Address next_pc);
+  const Block* successor(const Block& block, Address next_pc, Cycle now);
+  void enter(const Block* block, Address pc);
+  void switch_function(std::uint32_t function, Cycle now);
+
+  // in_order_core.cc
+  Task<> live();
+  Task<> take_turn();
+  Task<> enter_kernel();
+  Task<> take_trap(isa::Trap trap);
+  Task<> pay(const Bill& bill);
+  Task<> sleep(Stall cause);
+  void go_to(Address pc);
+  void stall(Stall cause, Cycle until) {
+    if (until <= now_) return;
+    stats_.stalls[static_cast<std::size_t>(cause)] += until - now_;
+    now_ = until;
+  }
+  void retire() {
+    ++tally_.instructions;
+    ++now_;
+  }
+  void remote_progress(unsigned ready) override;
+
+  // memory_path.cc
+  Task<> fetch();
+  Task<> load_or_store();
+  Task<std::optional<Cycle>> access(Address address, Bytes size, Access kind);
+  Task<Cycle> touch(Cache& cache, Address physical, bool write, std::optional<Stall> cause);
+  Task<> await_line(Cache& cache, Cycle arrives, Stall cause);
+  Cycle now() const override { return now_; }
+  Task<> wait_for_tlb(Cycle cycles) override;
+  Task<> read_table(Address physical) override;
+  Task<bool> resolve_fault(Address address, Access access) override;
+
+  // special_ops.cc. Each returns false after leaving a trap in `trap_`.
+  Task<> run_special();
+  Task<bool> run_atomic(const Op& op);
+  Task<bool> run_vector(const Op& op);
+  Task<bool> run_xbgas(const Op& op);
+  Task<> drain();
+  std::uint64_t read_counter(const Op& op) const;
+
+  // Runs Spike. False if it trapped.
+  template <class Call>
+  bool guarded(Call call) {
+    try {
+      call();
+      return true;
+    } catch (...) {
+      trap_ = isa::Hart::current_trap();
+      return false;
+    }
+  }
+  bool execute(const Op& op) {
+    return guarded([&] { op.execute(hart_.processor(), op.bits, pc_); });
+  }
+  Address address_of(const Op& op) const { return hart_.x[op.base] + op.offset; }
+
+  Cycle now_ = 0;  // When the next instruction could issue.
+  Address pc_ = 0;
+  const Block* block_ = nullptr;  // Null if the code at pc_ could not be read.
+  const Op* op_ = nullptr;        // The next op, or null before the block is fetched.
+  std::uint32_t function_ = 0;
+  bool timed_;
+  bool interrupted_ = true;
+  Tally tally_;                      // Not yet added to the statistics.
+  std::uint64_t data_tlb_hits_ = 0;  // Besides those that `tally_` implies.
+  isa::Hart& hart_;
+  Mmu& mmu_;
+  Cache& l1i_;
+  Cache& l1d_;
+  BranchPredictor predictor_;
+  Scoreboard board_;
+  CoreStats stats_;
+
+  Settings settings_;
+  CoreWiring wiring_;
+  Timeline& timeline_;
+  std::shared_ptr<CodeCache> code_;
+  bool code_is_private_ = false;
+  bool code_is_stale_ = false;
+  Reserver thread_ = nobody;
+  isa::Trap trap_{};
+  Cycle stolen_ = 0;
+  Wakeup wakeup_;
+  std::optional<Stall> asleep_;
+  const Cache* awaited_cache_ = nullptr;
+  Cycle awaited_ = 0;
+  MissListener fetch_listener_{*this, l1i_};
+  MissListener data_listener_{*this, l1d_};
+  std::vector<Cycle> function_cycles_;
+  Cycle function_since_ = 0;
+  FunctionStats function_stats_{{"function"}};
+  Task<> life_;
+};
+
+}  // namespace farside

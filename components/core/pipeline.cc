@@ -1,0 +1,208 @@
+// The core's hot loops. Nothing here waits: whatever might is handed back as a Stop.
+#include <span>
+
+#include "components/core/in_order_core.h"
+
+namespace farside {
+
+using isa::Kind;
+
+[[gnu::always_inline]] inline bool InOrderCore::fetch_hits(Address pc, Cycle now) {
+  return (mmu_.fetch_hits.hit(pc, 1, now) || mmu_.probe(pc, Access::execute, now)) &&
+         (l1i_.hits.hit(pc, 1, now) || l1i_.probe(pc, false, now));
+}
+
+[[gnu::always_inline]] inline bool InOrderCore::data_hits(const Op& op, Cycle now) {
+  Address address = address_of(op);
+  const bool write = op.reading == 0;
+  return (address & (op.size - 1U)) == 0 &&
+         (mmu_.data_hits.hit(address, op.reading, now) ||
+          mmu_.probe(address, write ? Access::write : Access::read, now)) &&
+         (l1d_.hits.hit(address, op.reading, now) || l1d_.probe(address, write, now));
+}
+
+// Returns the cycles lost.
+[[gnu::always_inline]] inline Cycle InOrderCore::predict(const Block& block, Address next_pc) {
+  bool wrong = false;
+  if (block.exit == Kind::branch) {
+    wrong = predictor_.branch(block, next_pc != block.end);
+    ++stats_.branches;
+  } else if (block.exit > Kind::branch) {
+    wrong = predictor_.jump(block, next_pc);
+    stats_.branches += block.exit >= Kind::indirect_jump ? 1 : 0;
+  }
+  const Cycle lost = wrong ? settings_.predictor.penalty : 0;
+  stats_.mispredictions += wrong ? 1 : 0;
+  stats_.stalls[static_cast<std::size_t>(Stall::branch)] += lost;
+  return lost;
+}
+
+[[gnu::always_inline]] inline const Block* InOrderCore::successor(const Block& block,
+                                                                  Address next_pc, Cycle now) {
+  const Block*& link = block.next[next_pc != block.end ? 1 : 0];
+  const Block* next = link;
+  if (next->pc != next_pc) [[unlikely]] {
+    next = code_->find(next_pc, wiring_.space, hart_);
+    if (next == nullptr) return nullptr;
+    link = next;
+  }
+  if (next->function != function_) [[unlikely]] {
+    switch_function(next->function, now);
+  }
+  return next;
+}
+
+void InOrderCore::switch_function(std::uint32_t function, Cycle now) {
+  function_cycles_[function_] += now - std::exchange(function_since_, now);
+  function_ = function;
+  if (function >= function_cycles_.size()) function_cycles_.resize(function + 1);
+}
+
+void InOrderCore::enter(const Block* block, Address pc) {
+  block_ = block;
+  pc_ = pc;
+  op_ = nullptr;
+}
+
+void InOrderCore::go_to(Address pc) {
+  enter(code_->find(pc, wiring_.space, hart_), pc);
+  if (block_ != nullptr) switch_function(block_->function, now_);
+}
+
+InOrderCore::Stop InOrderCore::run(Cycle limit) {
+  if (!timed_) return run_untimed(limit);
+  while (true) {
+    if (op_ == nullptr && block_ != nullptr) run_whole_blocks(limit);
+    if (op_ == nullptr) {
+      if (now_ >= limit) return Stop::limit;
+      if (block_ == nullptr || !fetch_hits(pc_, now_)) return Stop::fetch;
+      ++tally_.fetches;
+      op_ = block_->first;
+    }
+    if (const std::optional<Stop> stop = run_single_ops(limit)) return *stop;
+    now_ += predict(*block_, pc_);
+    enter(successor(*block_, pc_, now_), pc_);
+  }
+}
+
+// Stops before a block that it cannot start, or at the first op that is not a plain hit.
+void InOrderCore::run_whole_blocks(Cycle limit) {
+  void* const processor = hart_.processor();
+  const Block* block = block_;
+  const Op* op = nullptr;
+  Address pc = pc_;
+  Cycle now = now_;
+  try {
+    while (block != nullptr && now + block->cycles < limit) {
+      if (board_.may_delay(block->uses) && board_.wait_for(block->uses, now).until > now) break;
+      if (!fetch_hits(pc, now)) break;
+      const Op* const last = block->last;
+      for (op = block->first; op != last; ++op) {
+        if (op->size != 0 && !data_hits(*op, now + op->issue)) break;
+        pc = op->execute(processor, op->bits, pc);
+      }
+      if (op != last) break;
+      tally_ += block->tally;
+      for (const Op* slow : block->carried) board_.issue(*slow, now + slow->issue);
+      now += block->cycles;
+      if (is_special(block->exit)) {
+        block_ = block, op_ = op, pc_ = pc, now_ = now;
+        return;
+      }
+      now += predict(*block, pc);
+      block = successor(*block, pc, now);
+      op = nullptr;
+    }
+  } catch (
+      ...) {  // NOLINT(bugprone-empty-catch): run_single_ops() meets the same trap and takes it.
+  }
+  block_ = block, op_ = op, pc_ = pc, now_ = now;
+  if (op == nullptr) return;
+  ++tally_.fetches;
+  now_ = time_hits(std::span(block->first, op), now, board_, tally_, [](const Op&, Cycle) {});
+}
+
+// Empty once the block is done.
+std::optional<InOrderCore::Stop> InOrderCore::run_single_ops(Cycle limit) {
+  const Op* const end = block_->last + (is_special(block_->exit) ? 1 : 0);
+  for (; op_ != end; ++op_) {
+    const Op& op = *op_;
+    if (board_.may_delay(op.uses)) {
+      const Scoreboard::Wait wait = board_.wait_for(op.uses, now_);
+      if (wait.until >= unknown) return Stop::operand;
+      stall(wait.cause, wait.until);
+    }
+    if (now_ >= limit) return Stop::limit;
+    if (op_ == block_->last) return Stop::special;
+    if (op.size == 0) {
+      board_.issue(op, now_);
+    } else if (!start_access(op)) {
+      return Stop::access;
+    }
+    if (!guarded([&] { pc_ = op.execute(hart_.processor(), op.bits, pc_); })) return Stop::trap;
+    retire();
+  }
+  return std::nullopt;
+}
+
+// Makes a load or store that stays within a line, hits the TLB and is accepted by the cache.
+bool InOrderCore::start_access(const Op& op) {
+  Address address = address_of(op);
+  const bool write = op.reading == 0;
+  if ((address & (l1d_.line - 1)) + op.size > l1d_.line) return false;
+  if (!mmu_.data_hits.hit(address, op.reading, now_) &&
+      !mmu_.probe(address, write ? Access::write : Access::read, now_)) {
+    return false;
+  }
+  if (l1d_.hits.hit(address, op.reading, now_)) {
+    ++(write ? tally_.writes : tally_.reads);
+    board_.issue(op, now_);
+    return true;
+  }
+  const Cache::Outcome outcome = l1d_.access(address, write, now_);
+  if (outcome.refusal != Cache::Refusal::none) return false;
+  ++data_tlb_hits_;
+  board_.load(op.destination, outcome.cycle, now_ + op.latency);
+  return true;
+}
+
+// One cycle an instruction. Only remote results are waited for.
+InOrderCore::Stop InOrderCore::run_untimed(Cycle limit) {
+  void* const processor = hart_.processor();
+  const Block* block = block_;
+  if (block == nullptr) return Stop::fetch;
+  const Op* first = op_ != nullptr ? op_ : block->first;
+  const Op* op = first;
+  Address pc = pc_;
+  Cycle now = now_;
+  Stop stop = Stop::limit;
+  try {
+    while (true) {
+      const Op* last = block->last;
+      if (board_.may_delay(block->uses) || is_special(block->exit)) [[unlikely]] {
+        const Op* const end = block->ops.data() + block->ops.size();
+        const Op* waiting = std::find_if(op, end, [&](const Op& candidate) {
+          return board_.wait_for(candidate.uses, now).until >= unknown;
+        });
+        stop = waiting != end ? Stop::operand : last != end ? Stop::special : Stop::limit;
+        last = std::min(last, waiting);
+      }
+      for (; op != last; ++op) pc = op->execute(processor, op->bits, pc);
+      if (stop != Stop::limit) break;
+      now += op - first;
+      block = successor(*block, pc, now);
+      first = op = nullptr;
+      if (block == nullptr || now >= limit) break;
+      first = op = block->first;
+    }
+  } catch (...) {
+    trap_ = isa::Hart::current_trap();
+    stop = Stop::trap;
+  }
+  now += op - first;
+  tally_.instructions += now - now_;
+  block_ = block, op_ = op, pc_ = pc, now_ = now;
+  return stop;
+}
+
+}  // namespace farside

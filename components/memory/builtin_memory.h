@@ -1,0 +1,58 @@
+// The fast model of everything below the L1s: a write-back LRU L2 of tags over banked DRAM.
+// Every request completes at once. As in memHierarchy, a write that misses fetches its line first.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "components/base/wiring.h"
+#include "components/memory/dram.h"
+
+namespace farside {
+
+struct L2Stats : Stats {
+  Counter hits{*this, "hits", "accesses", "Line present or on its way (builtin memory)"};
+  Counter misses{*this, "misses", "accesses", "Line fetched from DRAM (builtin memory)"};
+};
+
+class BuiltinMemory final : public MemoryPort {
+ public:
+  struct Settings : Params {
+    Bytes line = nested<MemoryShape>().line;
+    Bytes capacity = size("l2.size", "8MiB", {1024, 1 << 30}, "The node's shared cache");
+    std::uint64_t ways = count("l2.ways", "8", {1, 64}, "Associativity");
+    Cycle latency =
+        cycles("l2.latency", "20", {4, 100'000}, "From an L1 miss to a hit's data (an assumption)");
+    DramParams dram = nested<DramParams>();
+  };
+
+  static std::vector<Statistic> statistics() {
+    return declarations_of(L2Stats{{"l2"}}, DramStats{{"dram"}});
+  }
+
+  BuiltinMemory(const Settings& settings, const NodeContext& node);
+
+  Cycle access(const MemoryRequest& request) override;
+
+ private:
+  // A set keeps its ways from the most to the least recently used.
+  struct Way {
+    std::uint64_t tag : 63;  // The line's number plus one, so that zero is empty.
+    bool dirty : 1;
+    Cycle arrives;
+  };
+
+  static constexpr std::uint64_t sets_in_block = 64;
+
+  Way* set_of(std::uint64_t line_number);
+
+  Settings settings_;
+  Clock clock_;
+  std::uint64_t sets_;
+  unsigned line_shift_;
+  std::vector<std::vector<Way>> blocks_;  // Each is allocated on first use.
+  Dram dram_;
+  L2Stats stats_{{"l2"}};
+};
+
+}  // namespace farside

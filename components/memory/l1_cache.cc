@@ -1,0 +1,125 @@
+#include "components/memory/l1_cache.h"
+
+#include <algorithm>
+#include <span>
+
+#include "components/memory/geometry.h"
+#include "components/memory/snoop_bus.h"
+
+namespace farside {
+
+L1Cache::L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& registry)
+    : Cache(shape.line, shape.latency),
+      ways_(shape.ways),
+      set_mask_(count_sets(shape.name, shape.size, shape.ways, shape.line) - 1),
+      line_shift_(std::countr_zero(shape.line)),
+      lines_(shape.size / shape.line),
+      miss_slots_(shape.miss_slots),
+      missing_(shape.miss_slots),
+      store_buffer_(shape.store_buffer),
+      bus_(bus),
+      stats_{{shape.name, core}},
+      data_stats_{{shape.name, core}} {
+  registry.push_back(&stats_);
+  if (store_buffer_.empty()) return;
+  registry.push_back(&data_stats_);
+  bus.attach(*this);
+}
+
+L1Cache::Line* L1Cache::set_of(Address physical) {
+  return &lines_[(physical >> line_shift_ & set_mask_) * ways_];
+}
+
+L1Cache::Line* L1Cache::find(Address physical) {
+  Line* found = nullptr;
+  for (Line& entry : std::span(set_of(physical), ways_)) {
+    found = entry.address == align_down(physical, line) ? &entry : found;
+  }
+  return found;
+}
+
+void L1Cache::use(Line& entry, bool write, Cycle now) {
+  entry.last_use = now;
+  entry.dirty |= write;
+  if (entry.arrives <= now) hits.insert(entry.address, entry.address, entry.dirty, &entry.last_use);
+}
+
+bool L1Cache::probe(Address physical, bool write, Cycle now) {
+  Line* entry = find(physical);
+  if (entry == nullptr || entry->arrives > now) return false;
+  if (write && !entry->dirty && bus_.held_by_another(*this, physical)) return false;
+  use(*entry, write, now);
+  return true;
+}
+
+void L1Cache::count_hits(std::uint64_t reads, std::uint64_t writes) {
+  stats_.read_hits += reads;
+  data_stats_.write_hits += writes;
+}
+
+Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
+  const Address address = align_down(physical, line);
+  Line* entry = find(address);
+  const bool misses =
+      entry == nullptr || (write && !entry->dirty && bus_.held_by_another(*this, address));
+
+  auto store_slot = store_buffer_.end();
+  if (write && (misses || entry->arrives > now)) {
+    store_slot = std::ranges::min_element(store_buffer_);
+    if (*store_slot > now) return {*store_slot, Refusal::store_buffer};
+  }
+
+  if (misses) {
+    const auto slot = std::ranges::min_element(miss_slots_);
+    if (*slot > now) return {*slot, Refusal::miss_slots};
+    const auto token = static_cast<std::uint32_t>(slot - miss_slots_.begin());
+    const Cycle issued = now + latency;
+    if (!store_buffer_.empty()) bus_.snoop(this, address, write, issued);
+    const Cycle arrives = bus_.below().access({address, false, issued, this, token});
+    *slot = arrives == unknown ? unknown | token : arrives;
+    missing_[token] = address;
+    if (entry == nullptr) {
+      entry = &*std::ranges::min_element(std::span(set_of(address), ways_), {}, &Line::last_use);
+      write_back(*entry, issued);
+    }
+    hits.erase(entry->address);
+    *entry = {.address = address, .arrives = *slot};
+    ++(write ? data_stats_.write_misses : stats_.read_misses);
+  } else {
+    ++(write ? data_stats_.write_hits : stats_.read_hits);
+  }
+  use(*entry, write, now);
+  if (store_slot != store_buffer_.end()) *store_slot = entry->arrives;
+  return {std::max(entry->arrives, now)};
+}
+
+Cycle L1Cache::drained() const { return std::ranges::max(miss_slots_); }
+
+void L1Cache::completed(std::uint32_t token, Cycle cycle) {
+  const Cycle awaited = unknown | token;
+  miss_slots_[token] = cycle;
+  std::ranges::replace(store_buffer_, awaited, cycle);
+  Line* entry = find(missing_[token]);
+  if (entry != nullptr && entry->arrives == awaited) entry->arrives = cycle;
+  client_->completed(token, cycle);
+}
+
+void L1Cache::write_back(Line& entry, Cycle now) {
+  if (!entry.dirty) return;
+  entry.dirty = false;
+  ++data_stats_.writebacks;
+  bus_.below().access({entry.address, true, now});
+}
+
+void L1Cache::snoop(Address physical, bool write, Cycle now) {
+  Line* entry = find(physical);
+  if (entry == nullptr) return;
+  if (write || entry->dirty) hits.erase(entry->address);
+  write_back(*entry, now);
+  if (write) {
+    *entry = {};
+    ++data_stats_.invalidations;
+  }
+}
+
+}  // namespace farside

@@ -1,0 +1,82 @@
+// A core's write-back, write-allocate, LRU first-level cache. It holds tags only.
+//
+// A miss takes a miss slot until its line arrives, and later accesses to that line wait for the
+// same fill. A store that cannot finish at once sits in the store buffer. Data caches are kept
+// coherent by the SnoopBus: a line is either dirty in one cache or clean in any number.
+#pragma once
+
+#include <vector>
+
+#include "components/base/caches.h"
+#include "components/base/stats.h"
+
+namespace farside {
+
+class SnoopBus;
+
+struct L1Stats : Stats {
+  Counter read_hits{*this, "read_hits", "accesses", "Reads whose line was present or on its way"};
+  Counter read_misses{*this, "read_misses", "accesses", "Reads that fetched their line"};
+};
+
+struct L1DataStats : Stats {
+  Counter write_hits{*this, "write_hits", "accesses",
+                     "Writes whose line was present or on its way"};
+  Counter write_misses{*this, "write_misses", "accesses",
+                       "Writes that fetched their line, or took it from another core"};
+  Counter writebacks{*this, "writebacks", "lines", "Dirty lines written to the next level"};
+  Counter invalidations{*this, "invalidations", "lines", "Lines lost to another core or the NIC"};
+};
+
+class L1Cache final : public Cache, private MemoryClient {
+ public:
+  struct Shape {
+    std::string_view name;
+    Bytes size;
+    std::uint64_t ways;
+    Bytes line;
+    Cycle latency;
+    std::uint64_t miss_slots;
+    std::uint64_t store_buffer;  // Zero for an instruction cache.
+  };
+
+  L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& registry);
+
+  bool probe(Address physical, bool write, Cycle now) override;
+  void count_hits(std::uint64_t reads, std::uint64_t writes) override;
+  Outcome access(Address physical, bool write, Cycle now) override;
+  Cycle drained() const override;
+  void report_to(MemoryClient& client) override { client_ = &client; }
+
+  bool holds(Address physical) { return find(physical) != nullptr; }
+  // Another unit is about to access the line.
+  void snoop(Address physical, bool write, Cycle now);
+
+ private:
+  struct Line {
+    Address address = never;
+    Cycle last_use = 0;
+    Cycle arrives = 0;
+    bool dirty = false;
+  };
+
+  void completed(std::uint32_t token, Cycle cycle) override;
+  Line* set_of(Address physical);
+  Line* find(Address physical);
+  void use(Line& entry, bool write, Cycle now);
+  void write_back(Line& entry, Cycle now);
+
+  std::uint64_t ways_;
+  std::uint64_t set_mask_;
+  unsigned line_shift_;
+  std::vector<Line> lines_;
+  std::vector<Cycle> miss_slots_;  // When each is free.
+  std::vector<Address> missing_;   // The line that each slot last asked for.
+  std::vector<Cycle> store_buffer_;
+  SnoopBus& bus_;
+  MemoryClient* client_ = nullptr;
+  L1Stats stats_;
+  L1DataStats data_stats_;
+};
+
+}  // namespace farside

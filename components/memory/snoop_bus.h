@@ -1,0 +1,62 @@
+// Keeps a node's data caches coherent with each other and with the NIC. It sits above the memory
+// port, so it works with either memory model. Lines move between caches through the level below.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "components/memory/l1_cache.h"
+
+namespace farside {
+
+class SnoopBus final : public CoherentPort {
+ public:
+  explicit SnoopBus(MemoryPort& below) : below_(below) {}
+
+  void attach(L1Cache& cache) { caches_.push_back(&cache); }
+  MemoryPort& below() const { return below_; }
+
+  bool held_by_another(const L1Cache& asker, Address line) const {
+    return std::ranges::any_of(
+        caches_, [&](L1Cache* cache) { return cache != &asker && cache->holds(line); });
+  }
+
+  void snoop(const L1Cache* asker, Address line, bool write, Cycle now) const {
+    for (L1Cache* cache : caches_) {
+      if (cache != asker) cache->snoop(line, write, now);
+    }
+  }
+
+  Cycle access(const MemoryRequest& request) override {
+    snoop(nullptr, request.line, request.write, request.issued);
+    return below_.access(request);
+  }
+
+ private:
+  MemoryPort& below_;
+  std::vector<L1Cache*> caches_;
+};
+
+// The xBGAS paper's Table III gives the sizes and ways; load-to-use latency is CVA6's.
+struct L1Params : Params {
+  Bytes line = nested<MemoryShape>().line;
+  L1Cache::Shape instruction{
+      .name = "l1i",
+      .size = size("l1i.size", "16KiB", {64, 16 << 20}, "Each core's instruction cache"),
+      .ways = count("l1i.ways", "8", {1, 64}, "Associativity"),
+      .line = line,
+      .latency = 1,
+      .miss_slots = 1,
+      .store_buffer = 0};
+  L1Cache::Shape data{
+      .name = "l1d",
+      .size = size("l1d.size", "16KiB", {64, 16 << 20}, "Each core's data cache"),
+      .ways = count("l1d.ways", "8", {1, 64}, "Associativity"),
+      .line = line,
+      .latency = cycles("l1d.latency", "3", {1, 1000}, "From a load that hits to its first use"),
+      .miss_slots = count("l1d.miss_slots", "8", {1, 256}, "Misses in flight (an assumption)"),
+      .store_buffer = count("l1d.store_buffer", "8", {1, 256},
+                            "Stores that can wait for their line without stalling the core")};
+};
+
+}  // namespace farside

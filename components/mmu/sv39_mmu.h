@@ -1,0 +1,80 @@
+// A core's or the NIC's MMU: fully associative first-level TLBs, an optional shared second level
+// and walk cache, and a walker whose reads go through the requester's caches, one after another.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "components/base/wiring.h"
+#include "components/mmu/hart_window.h"
+#include "components/mmu/tlb.h"
+
+namespace farside {
+
+struct TlbStats : Stats {
+  Counter accesses{*this, "accesses", "lookups", "Translations asked of this TLB"};
+  Counter hits{*this, "hits", "lookups", "Lookups that found their page"};
+  Counter misses{*this, "misses", "lookups",
+                 "Lookups that did not; a fault's retry is not counted"};
+};
+
+struct WalkerStats : Stats {
+  Counter walks{*this, "walks", "walks", "Page walks, with the one that follows a fault"};
+  Counter reads{*this, "reads", "entries", "Page-table entries read from the caches"};
+  Counter cache_hits{*this, "cache_hits", "walks", "Walks shortened by the walk cache"};
+};
+
+class Sv39Mmu final : public Mmu, private TranslationHolder {
+ public:
+  // The TLB sizes are assumptions: the xBGAS paper gives none.
+  struct Settings : Params {
+    std::uint64_t itlb = count("mmu.itlb.entries", "32", {1, 4096}, "Each core's instruction TLB");
+    std::uint64_t dtlb = count("mmu.dtlb.entries", "32", {1, 4096}, "Each core's data TLB");
+    std::uint64_t nic_tlb = count("mmu.nic_tlb.entries", "64", {1, 4096}, "The NIC's TLB");
+    std::uint64_t l2 =
+        count("mmu.l2tlb.entries", "0", {0, 1 << 16}, "Each core's second-level TLB; 0 for none");
+    std::uint64_t l2_ways = count("mmu.l2tlb.ways", "4", {1, 1024}, "Its associativity");
+    Cycle l2_latency = cycles("mmu.l2tlb.latency", "4", {1, 1000}, "To look it up");
+    std::uint64_t walk_cache = count("mmu.walk_cache.entries", "0", {0, 1024},
+                                     "Upper-level entries that each walker keeps; 0 for none");
+    Replacement policy = choice<Replacement>("mmu.replacement", {"lru", "plru"},
+                                             "In every TLB; plru is tree pseudo-LRU");
+  };
+
+  static std::vector<Statistic> statistics() {
+    return declarations_of(TlbStats{{"itlb"}}, TlbStats{{"dtlb"}}, TlbStats{{"l2tlb"}},
+                           WalkerStats{{"walker"}}, TlbStats{{"nic_tlb"}},
+                           WalkerStats{{"nic_walker"}});
+  }
+
+  Sv39Mmu(const Settings& settings, const MmuWiring& wiring);
+
+  bool probe(Address& address, Access access, Cycle now) override;
+  void count_hits(std::uint64_t fetches, std::uint64_t data) override;
+  Task<std::optional<Address>> translate(Address address, Access access,
+                                         Requester& requester) override;
+  void switch_thread(Reserver thread) override;
+
+ private:
+  struct Level {
+    Tlb tlb;
+    TlbStats stats;
+
+    Tlb::Entry* look_up(Address address, Cycle now);
+  };
+
+  void invalidate(Address begin, Address end) override;
+  Level& first_level(Access access) { return access == Access::execute ? itlb_ : dtlb_; }
+  Address use(Tlb::Entry& entry, Address address, Access access, Cycle now);
+  int first_uncached_level(Address address, Cycle now);
+  void remember_walk(Address address, const sv39::Walk& walk, Cycle now);
+
+  AddressSpace& space_;
+  Cycle l2_latency_;
+  Level itlb_, dtlb_, l2_;
+  Tlb walk_cache_;
+  WalkerStats walker_;
+  std::optional<HartWindow> window_;
+};
+
+}  // namespace farside

@@ -1,0 +1,42 @@
+// A node's statistics over the whole run and over each region that its program names.
+//
+// A region covers the whole node from a begin to the matching end, and adds up if it recurs.
+// Regions may nest or overlap; one that several threads enter lasts until the last of them leaves.
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "components/base/stats.h"
+#include "components/base/units.h"
+
+namespace farside {
+
+class Ledger {
+ public:
+  using Key =
+      std::tuple<std::string_view, std::uint64_t, std::string_view>;  // Unit, index, statistic.
+  using Sheet = std::map<Key, std::uint64_t>;
+
+  explicit Ledger(const StatRegistry& registry) : registry_(registry) {}
+
+  // The counters must be up to date. Both return an error message, or nothing.
+  std::string begin(const std::string& name);
+  std::string end(const std::string& name);
+
+  Sheet totals() const;
+  // The node's lines of stats.csv. Regions that are still open end now.
+  std::string rows(NodeId node) const;
+
+ private:
+  struct Region {
+    unsigned depth = 0;
+    Sheet sums;  // While it is open, less the totals at its beginning.
+  };
+
+  const StatRegistry& registry_;
+  std::map<std::string, Region> regions_;
+};
+
+}  // namespace farside

@@ -1,0 +1,142 @@
+#include "components/node/node.h"
+
+#include <algorithm>
+
+#include "components/base/text.h"
+
+namespace farside {
+
+std::vector<Statistic> Node::statistics() {
+  return declarations_of(NodeStats{{"node"}}, L1Stats{{"l1i"}}, L1Stats{{"l1d"}},
+                         L1DataStats{{"l1d"}}, ArbiterStats{{"arbiter"}}, OsStats{{"os"}});
+}
+
+Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts& parts)
+    : hart(static_cast<unsigned>(settings.vector_bits)),
+      mmu(parts.mmu({node.context_, node.space_, id, &hart})),
+      l1i(settings.l1.instruction, id, node.bus_, node.registry_),
+      l1d(settings.l1.data, id, node.bus_, node.registry_),
+      arbiter(id, hart, node.space_, *node.nic_, node.registry_),
+      core(parts.core({node.context_, id, hart, node.space_, *mmu, l1i, l1d, arbiter, node.kernel_,
+                       node.kernel_.process().program})) {}
+
+Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost& host,
+           NetworkPort& network)
+    : host_(host),
+      timeline_(
+          {settings.nic_latency, settings.quantum, settings.limit == 0 ? never : settings.limit}),
+      context_{id, settings.core_clock, timeline_, registry_},
+      limit_(settings.limit),
+      space_(settings.memory.capacity, settings.memory.line),
+      memory_(parts.memory(context_)),
+      bus_(*memory_),
+      nlb_(parts.nlb(context_)),
+      kernel_(settings.process, context_, space_, *nlb_, region_hooks()),
+      nic_mmu_(parts.mmu({context_, space_, 0, nullptr})),
+      nic_(parts.nic(
+          {context_, space_, *nic_mmu_, *nlb_, bus_, settings.memory.line, network, kernel_})) {
+  registry_.push_back(&stats_);
+  for (CoreId core = 0; core < settings.cores; ++core) {
+    Cpu& cpu = *cpus_.emplace_back(std::make_unique<Cpu>(*this, core, settings, parts));
+    kernel_.process().scheduler.add_core(*cpu.core, cpu.hart);
+  }
+}
+
+RegionHooks Node::region_hooks() {
+  return {.begin =
+              [this](const std::string& name) {
+                settle(timeline_.now() + 1);  // The marker itself has just retired.
+                for (const auto& cpu : cpus_) cpu->core->begin_timing();
+                return ledger_.begin(name);
+              },
+          .end =
+              [this](const std::string& name) {
+                settle(timeline_.now() + 1);
+                return ledger_.end(name);
+              }};
+}
+
+void Node::start() {
+  nic_->start();
+  for (const auto& cpu : cpus_) cpu->core->start();
+  kernel_.start();
+  arm();
+}
+
+void Node::activate(Cycle now) {
+  if (now != armed_) return;
+  armed_ = never;
+  timeline_.enter(now);
+  run();
+}
+
+void Node::receive(PacketPtr packet, Cycle now, Cycle arrival) {
+  timeline_.enter(now);
+  nic_->receive(std::move(packet), arrival);
+  arm();
+}
+
+void Node::complete(MemoryClient& client, std::uint32_t token, Cycle now) {
+  timeline_.enter(now);
+  timeline_.got_reply();
+  client.completed(token, now);
+  run();
+}
+
+void Node::run() {
+  if (cpus_.size() > 1 && kernel_.process().scheduler.busy_cores() > 1) timeline_.stay_exact();
+  timeline_.run();
+  arm();
+  const NodeState now = state();
+  if (now != reported_) host_.state_changed(std::exchange(reported_, now), now);
+}
+
+void Node::arm() {
+  const Cycle next = timeline_.next_activation();
+  if (next >= armed_) return;
+  armed_ = next;
+  host_.activate_at(context_.id, next);
+}
+
+// Every request is answered, so a packet is in flight only while its requester's NIC is busy.
+NodeState Node::state() const {
+  const Process& process = kernel_.process();
+  if (process.failure) return NodeState::failed;
+  if (process.scheduler.all_blocked() && !nic_->busy()) {
+    return process.exit_code ? NodeState::exited : NodeState::blocked;
+  }
+  return timeline_.reached_limit() ? NodeState::at_limit : NodeState::running;
+}
+
+void Node::settle(Cycle cycle) {
+  for (const auto& cpu : cpus_) cpu->core->settle(cycle);
+  stats_.cycles += std::max(cycle, stats_.cycles.value()) - stats_.cycles.value();
+}
+
+NodeReport Node::finish() {
+  Process& process = kernel_.process();
+  for (Output* stream : {&process.standard_output, &process.standard_error}) {
+    if (!stream->flush()) process.fail(0, concat("the host could not write ", stream->path()));
+  }
+  NodeReport report{.id = context_.id,
+                    .state = state(),
+                    .exit_code = process.exit_code,
+                    .failure = process.failure};
+  for (const auto& cpu : cpus_) {
+    report.cycles = std::max(report.cycles, cpu->core->cycle());
+    report.instructions += cpu->core->instructions();
+  }
+  if (report.state == NodeState::at_limit) report.cycles = limit_;
+  settle(report.cycles);
+  if (!report.failure) report.threads = kernel_.threads();
+  report.warnings.assign(process.warnings.begin(), process.warnings.end());
+  report.stats_rows = ledger_.rows(context_.id);
+  for (const auto& entry : ledger_.totals()) {
+    const auto& [unit, address, statistic] = entry.first;
+    if (unit == "function") report.functions[address] = process.program->function_name(address);
+  }
+  report.program_sha256 = process.program->sha256;
+  return report;
+}
+
+}  // namespace farside

@@ -1,0 +1,106 @@
+// One node of the cluster: its cores, caches, MMUs, NIC and OS on one timeline.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "components/base/wiring.h"
+#include "components/memory/snoop_bus.h"
+#include "components/mmu/sv39_space.h"
+#include "components/node/ledger.h"
+#include "components/node/report.h"
+#include "components/os/linux.h"
+#include "components/xbgas/core_arbiter.h"
+
+namespace farside {
+
+// The seam to the engine's scheduler.
+class NodeHost {
+ public:
+  // Asks for a call of Node::activate(). An earlier request is not withdrawn.
+  virtual void activate_at(NodeId node, Cycle cycle) = 0;
+  // For the monitor, stamped with the engine's time.
+  virtual void state_changed(NodeState from, NodeState to) = 0;
+
+ protected:
+  ~NodeHost() = default;
+};
+
+struct NodeStats : Stats {
+  Counter cycles{*this, "cycles", "cycles", "Time on the node's clock"};
+};
+
+class Node {
+ public:
+  struct Settings : Params {
+    CoreId cores = static_cast<CoreId>(count("node.cores", "1", {1, 64}, "Cores in each node"));
+    Clock core_clock = clock("node.clock", "2GHz", "Of the cores, caches and NIC");
+    Cycle quantum =
+        cycles("node.quantum", "16384", {1, 1 << 24},
+               "The furthest a node runs ahead. Beyond nic.latency, only after long quiet");
+    Cycle limit = cycles("limit.cycles", "0", {0, 1'000'000'000'000'000},
+                         "Stops the run there; 0 for no limit");
+    std::uint64_t vector_bits =
+        count("vector.vlen", "128", {128, 4096, true}, "Bits in a vector register");
+    Cycle nic_latency = nested<NicLatency>().value;
+    MemoryShape memory = nested<MemoryShape>();
+    L1Params l1 = nested<L1Params>();
+    ProcessParams process = nested<ProcessParams>();
+  };
+
+  // Those of the units that cannot be replaced.
+  static std::vector<Statistic> statistics();
+
+  // Throws InputError.
+  Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost& host,
+       NetworkPort& network);
+
+  // The engine calls these in order of time, with arrivals before activations of the same cycle.
+  void start();
+  void activate(Cycle now);
+  // The packet's last flit arrives at `arrival`, which is not before `now`.
+  void receive(PacketPtr packet, Cycle now, Cycle arrival);
+  // The answer to a memory request whose completion was unknown.
+  void complete(MemoryClient& client, std::uint32_t token, Cycle now);
+
+  // Ends the node's run, and writes out the rest of its output.
+  NodeReport finish();
+  Ledger::Sheet totals() const { return ledger_.totals(); }
+
+ private:
+  struct Cpu {
+    Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts& parts);
+
+    isa::Hart hart;
+    std::unique_ptr<Mmu> mmu;
+    L1Cache l1i, l1d;
+    CoreArbiter arbiter;
+    std::unique_ptr<Core> core;
+  };
+
+  void run();
+  void arm();
+  NodeState state() const;
+  void settle(Cycle cycle);
+  RegionHooks region_hooks();
+
+  NodeHost& host_;
+  Cycle armed_ = never;
+  NodeState reported_ = NodeState::running;
+  Timeline timeline_;
+  StatRegistry registry_;
+  NodeContext context_;
+  Cycle limit_;
+  NodeStats stats_{{"node"}};
+  Ledger ledger_{registry_};
+  Sv39Space space_;
+  std::unique_ptr<MemoryPort> memory_;
+  SnoopBus bus_;
+  std::unique_ptr<Nlb> nlb_;
+  Linux kernel_;
+  std::unique_ptr<Mmu> nic_mmu_;
+  std::unique_ptr<Nic> nic_;
+  std::vector<std::unique_ptr<Cpu>> cpus_;
+};
+
+}  // namespace farside

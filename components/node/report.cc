@@ -1,0 +1,37 @@
+#include "components/node/report.h"
+
+#include <nlohmann/json.hpp>
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& to, const std::optional<T>& from) { to = from ? json(*from) : json(); }
+  static void from_json(const json& from, std::optional<T>& to) {
+    to = from.is_null() ? std::nullopt : std::optional(from.get<T>());
+  }
+};
+
+namespace farside {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, text, is_count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, cycle, pc, function, address, cause, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeReport, id, state, exit_code, cycles, instructions, failure,
+                                   threads, warnings, stats_rows, functions, program_sha256,
+                                   settings)
+
+Settings settings_of(const Config& config) {
+  Settings settings;
+  for (const auto& [key, parameter] : config.resolved()) {
+    const bool is_count =
+        parameter.quantity == Quantity::count || parameter.quantity == Quantity::cycles;
+    settings.emplace(key, Setting{parameter.text, is_count});
+  }
+  return settings;
+}
+
+std::vector<std::uint8_t> NodeReport::pack() const { return nlohmann::json::to_msgpack(*this); }
+
+NodeReport NodeReport::unpack(const std::vector<std::uint8_t>& bytes) {
+  return nlohmann::json::from_msgpack(bytes);
+}
+
+}  // namespace farside

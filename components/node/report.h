@@ -1,0 +1,53 @@
+// What a node tells the monitor: its state during the run, and everything else at the end.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "components/base/finding.h"
+#include "components/base/params.h"
+
+namespace farside {
+
+enum class NodeState : std::uint8_t {
+  running,  // A thread can run or will wake by itself, or a remote operation is unfinished.
+  blocked,
+  exited,
+  failed,
+  at_limit,
+};
+
+struct Setting {
+  std::string text;
+  bool is_count = false;  // Written to run.json as a number.
+
+  bool operator==(const Setting&) const = default;
+};
+using Settings = std::map<std::string, Setting>;
+
+// Every key that has been resolved.
+Settings settings_of(const Config& config);
+
+struct NodeReport {
+  NodeId id = 0;
+  NodeState state = NodeState::running;
+  std::optional<int> exit_code;
+  Cycle cycles = 0;
+  std::uint64_t instructions = 0;
+  std::optional<Finding> failure;
+  std::vector<Finding> threads;  // Those still alive.
+  std::vector<std::string> warnings;
+  std::string stats_rows;                    // Its part of stats.csv.
+  std::map<Address, std::string> functions;  // The names of those that `stats_rows` mentions.
+  std::string program_sha256;
+  Settings settings;  // Left empty by an engine whose nodes are all alike.
+
+  // For an engine that sends reports between processes.
+  std::vector<std::uint8_t> pack() const;
+  static NodeReport unpack(const std::vector<std::uint8_t>& bytes);
+};
+
+}  // namespace farside

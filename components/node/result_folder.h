@@ -1,0 +1,45 @@
+// Writes the result folder, which is the same on both engines. docs/results.md gives the format.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "components/node/verdict.h"
+
+namespace farside {
+
+class ResultFolder {
+ public:
+  struct Engine {
+    std::string name;
+    unsigned ranks = 1;
+    unsigned threads = 1;
+    std::string sst_version;  // Empty for the embedded engine.
+  };
+
+  // Throws InputError unless the folder is new or empty. Nothing is created yet.
+  ResultFolder(const std::string& path, Engine engine, Settings settings);
+
+  // Leaves a run.json that says `interrupted`, which stands if the process is killed.
+  // Throws InputError if it cannot.
+  void open();
+  // Writes everything, and tells the user on standard error of warnings and of a run that is not
+  // `ok`. Returns the exit status that the process should have.
+  int close(const std::vector<NodeReport>& reports);
+
+ private:
+  using Seconds = std::chrono::duration<double>;
+
+  void write(const std::string& name, const std::string& contents) const;
+  void write_summary(const Verdict& verdict, const std::vector<NodeReport>& reports) const;
+
+  std::filesystem::path path_;
+  Engine engine_;
+  Settings settings_;
+  std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point opened_;
+};
+
+}  // namespace farside

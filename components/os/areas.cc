@@ -1,0 +1,83 @@
+#include "components/os/areas.h"
+
+#include <algorithm>
+
+#include "components/os/layout.h"
+
+namespace farside {
+namespace {
+
+bool continues(const Area& low, const Area& high) {
+  return low.end == high.begin && low.permissions == high.permissions &&
+         low.huge_pages == high.huge_pages && low.backing == high.backing &&
+         (!low.backing || low.offset + (low.end - low.begin) == high.offset);
+}
+
+}  // namespace
+
+const Area* Areas::find(Address address) const {
+  auto after = by_begin_.upper_bound(address);
+  if (after == by_begin_.begin()) return nullptr;
+  const Area& area = (--after)->second;
+  return address < area.end ? &area : nullptr;
+}
+
+bool Areas::covers(Address begin, Address end) const {
+  while (begin < end) {
+    const Area* area = find(begin);
+    if (area == nullptr) return false;
+    begin = area->end;
+  }
+  return true;
+}
+
+bool Areas::is_free(Address begin, Address end) const {
+  auto after = by_begin_.lower_bound(end);
+  return after == by_begin_.begin() || (--after)->second.end <= begin;
+}
+
+std::optional<Address> Areas::find_gap(Bytes size, Bytes alignment, Address top) const {
+  for (auto below = std::make_reverse_iterator(by_begin_.lower_bound(top));; ++below) {
+    const Address floor = below == by_begin_.rend() ? layout::lowest : below->second.end;
+    if (top >= size && align_down(top - size, alignment) >= floor)
+      return align_down(top - size, alignment);
+    if (below == by_begin_.rend()) return std::nullopt;
+    top = std::min(top, below->first);
+  }
+}
+
+void Areas::add(const Area& area) {
+  by_begin_.emplace(area.begin, area);
+  merge(area.begin, area.end);
+}
+
+void Areas::remove(Address begin, Address end) {
+  split_at(begin);
+  split_at(end);
+  by_begin_.erase(by_begin_.lower_bound(begin), by_begin_.lower_bound(end));
+}
+
+void Areas::split_at(Address address) {
+  const Area* whole = find(address);
+  if (whole == nullptr || whole->begin == address) return;
+  Area high = *whole;
+  high.offset += address - high.begin;
+  high.begin = by_begin_.at(whole->begin).end = address;
+  by_begin_.emplace(address, high);
+}
+
+void Areas::merge(Address begin, Address end) {
+  auto low = by_begin_.lower_bound(begin);
+  if (low != by_begin_.begin()) --low;
+  while (low != by_begin_.end() && low->first < end) {
+    const auto high = std::next(low);
+    if (high != by_begin_.end() && continues(low->second, high->second)) {
+      low->second.end = high->second.end;
+      by_begin_.erase(high);
+    } else {
+      low = high;
+    }
+  }
+}
+
+}  // namespace farside

@@ -1,0 +1,61 @@
+// The process's mapped areas: which addresses exist and what they allow, resident or not.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "components/base/sv39.h"
+
+namespace farside {
+
+// The contents behind a file-backed area.
+class Backing {
+ public:
+  virtual ~Backing() = default;
+  // Fills a zeroed page from this offset.
+  virtual void read(std::uint64_t offset, std::span<std::byte> page) = 0;
+};
+
+struct Area {
+  Address begin = 0;
+  Address end = 0;
+  sv39::Entry permissions = 0;
+  bool huge_pages = false;           // Faults may take a transparent huge page.
+  std::shared_ptr<Backing> backing;  // Null if anonymous.
+  std::uint64_t offset = 0;          // Of `begin` in the backing.
+};
+
+class Areas {
+ public:
+  std::size_t count() const { return by_begin_.size(); }
+  const Area* find(Address address) const;
+  bool covers(Address begin, Address end) const;
+  bool is_free(Address begin, Address end) const;
+  // The highest free range of this size and alignment that ends at or below `top`.
+  std::optional<Address> find_gap(Bytes size, Bytes alignment, Address top) const;
+
+  // The range must be free.
+  void add(const Area& area);
+  void remove(Address begin, Address end);
+
+  // Calls `change(area)` for the parts of areas within the range.
+  template <class Change>
+  void modify(Address begin, Address end, Change change) {
+    split_at(begin);
+    split_at(end);
+    for (auto at = by_begin_.lower_bound(begin); at != by_begin_.end() && at->first < end; ++at) {
+      change(at->second);
+    }
+    merge(begin, end);
+  }
+
+ private:
+  void split_at(Address address);
+  void merge(Address begin, Address end);
+
+  std::map<Address, Area> by_begin_;
+};
+
+}  // namespace farside

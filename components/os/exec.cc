@@ -1,0 +1,119 @@
+// Starting a program as Linux's execve does. It happens before time starts and costs nothing.
+#include <elf.h>
+
+#include <iomanip>
+
+#include "components/base/text.h"
+#include "components/os/layout.h"
+#include "components/os/process.h"
+#include "isa/registers.h"
+
+namespace farside {
+namespace {
+
+constexpr sv39::Entry read_write = sv39::readable | sv39::writable;
+
+std::vector<std::string> words_of(const std::string& text) {
+  std::vector<std::string> words;
+  std::istringstream in(text);
+  for (std::string word; in >> std::quoted(word);) words.push_back(word);
+  return words;
+}
+
+constexpr std::uint64_t hardware_capabilities(std::string_view extensions) {
+  std::uint64_t bits = 0;
+  for (const char letter : extensions) bits |= std::uint64_t{1} << (letter - 'a');
+  return bits;
+}
+
+class StackBuilder {
+ public:
+  explicit StackBuilder(Process& process) : process_(process) {}
+
+  Address push(std::span<const std::byte> bytes, Bytes alignment = 1) {
+    if (layout::stack_top - top_ + bytes.size() > process_.params.stack / 4) {
+      throw InputError("args and env take more than a quarter of the stack; raise os.stack");
+    }
+    top_ = align_down(top_ - bytes.size(), alignment);
+    Bill unbilled;
+    process_.memory.populate(page_of(top_), align_up(top_ + bytes.size(), page_size), unbilled);
+    process_.space.write(top_, bytes);
+    return top_;
+  }
+
+  Address push(const std::string& text) {
+    return push(std::as_bytes(std::span(text.c_str(), text.size() + 1)));
+  }
+
+ private:
+  Process& process_;
+  Address top_ = layout::stack_top;
+};
+
+Address build_stack(Process& process) {
+  const Program& program = *process.program;
+  StackBuilder stack(process);
+  // Only the file's name, so that moving a program does not move its stack and change its timing.
+  const Address name =
+      stack.push(std::filesystem::path(process.params.program).filename().string());
+  const std::vector<std::string> arguments = words_of(process.params.arguments);
+
+  std::vector<std::uint64_t> table{arguments.size() + 1, name};
+  for (const std::string& argument : arguments) table.push_back(stack.push(argument));
+  table.push_back(0);
+  for (const std::string& variable : words_of(process.params.environment)) {
+    if (variable.find('=') == std::string::npos)
+      throw InputError("env: '", variable, "' is not NAME=value");
+    table.push_back(stack.push(variable));
+  }
+  table.push_back(0);
+
+  constexpr std::uint64_t user = 1000;
+  const std::array<std::uint64_t, 2> entropy{process.random(), process.random()};
+  // clang-format off
+  table.insert(table.end(), {
+      AT_PHDR, program.header_table,  AT_PHENT, sizeof(Elf64_Phdr),  AT_PHNUM, program.header_count,
+      AT_PAGESZ, page_size,  AT_BASE, 0,  AT_FLAGS, 0,  AT_ENTRY, program.entry,
+      AT_UID, user,  AT_EUID, user,  AT_GID, user,  AT_EGID, user,  AT_SECURE, 0,
+      AT_HWCAP, hardware_capabilities("imafdcv"),  AT_CLKTCK, 100,  AT_EXECFN, name,
+      AT_RANDOM, stack.push(std::as_bytes(std::span(entropy))),  AT_NULL, 0});
+  // clang-format on
+  return stack.push(std::as_bytes(std::span(table)), 16);
+}
+
+Context load(Process& process) {
+  VirtualMemory& memory = process.memory;
+  for (const Program::Segment& segment : process.program->segments) memory.load(segment);
+  process.heap_start = process.heap_end = process.program->segments.back().end;
+
+  Bill unbilled;
+  const Bytes symmetric_size = align_up(process.params.symmetric_heap, page_size);
+  memory.map({layout::barrier, layout::symmetric_heap + symmetric_size, read_write}, unbilled);
+  memory.populate(layout::barrier, layout::symmetric_heap, unbilled);
+  const Address stack_bottom = page_of(layout::stack_top - process.params.stack);
+  memory.map({stack_bottom, layout::stack_top, read_write}, unbilled);
+  memory.advise_huge_pages(stack_bottom, layout::stack_top, false);
+
+  Context context{.pc = process.program->entry};
+  context.x[isa::reg::sp] = build_stack(process);
+  // How xBGAS runtimes learn about the machine.
+  context.e[10] = process.node.id;
+  context.e[11] = process.params.nodes;
+  context.e[12] = symmetric_size;
+  context.e[13] = layout::symmetric_heap;
+  context.e[14] = layout::barrier;
+  return context;
+}
+
+}  // namespace
+
+Context exec(Process& process) {
+  try {
+    return load(process);
+  } catch (const OutOfMemory&) {
+    throw InputError("program '", process.params.program,
+                     "' does not fit in a node's memory; raise memory.size");
+  }
+}
+
+}  // namespace farside

@@ -1,0 +1,22 @@
+// The guest's address map, which is the same on every node:
+//
+//   0x0000_0001_0000  a program linked at a fixed address, then its brk heap
+//   0x0010_0000_0000  or a position-independent one, and its heap
+//   0x001f_ffff_f000  one page for the xBGAS barrier
+//   0x0020_0000_0000  the symmetric heap
+//   0x003f_0000_0000  the top of the mmap areas, which grow down
+//   0x003f_ffff_f000  the top of the main stack
+#pragma once
+
+#include "components/base/sv39.h"
+
+namespace farside::layout {
+
+inline constexpr Address lowest = page_size;
+inline constexpr Address pie_base = 0x10'0000'0000;
+inline constexpr Address symmetric_heap = 0x20'0000'0000;
+inline constexpr Address barrier = symmetric_heap - page_size;
+inline constexpr Address mmap_top = 0x3f'0000'0000;
+inline constexpr Address stack_top = sv39::user_end - page_size;
+
+}  // namespace farside::layout

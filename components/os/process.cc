@@ -1,0 +1,64 @@
+#include "components/os/process.h"
+
+#include "components/base/text.h"
+
+namespace farside {
+namespace {
+
+std::uint64_t seed_for(std::uint64_t seed, NodeId node) {
+  std::seed_seq sequence{seed, seed >> 32, std::uint64_t{node}};
+  return std::mt19937_64(sequence)();
+}
+
+std::filesystem::path stream_path(const ProcessParams& params, const char* stream, NodeId node) {
+  return std::filesystem::path(params.out) / stream / concat(node, ".txt");
+}
+
+}  // namespace
+
+Process::Process(const ProcessParams& settings, const NodeContext& context,
+                 AddressSpace& address_space, Nlb& nlb, RegionHooks region_hooks)
+    : params(settings),
+      node(context),
+      space(address_space),
+      program(Program::load(params.program)),
+      memory(params.paging, params.costs, seed_for(~params.seed, node.id), space, stats),
+      namespaces(params.nodes, memory, space.memory(), nlb),
+      scheduler(node.timeline, space, node.clock.cycle_at(params.time_slice),
+                params.costs.context_switch, stats),
+      regions(std::move(region_hooks)),
+      random(seed_for(params.seed, node.id)),
+      standard_output(stream_path(params, "stdout", node.id)),
+      standard_error(stream_path(params, "stderr", node.id)) {
+  node.stats.push_back(&stats);
+}
+
+void Process::exit(int code) {
+  exit_code = code & 0xff;
+  ended = node.timeline.now();
+  for (const auto& entry : scheduler.threads()) {
+    if (Thread* thread = scheduler.find(entry.first)) scheduler.exit(*thread);
+  }
+}
+
+Finding Process::finding_at(Address pc, const std::string& cause,
+                            std::optional<Address> address) const {
+  return {node.timeline.now(), pc, program->function_name(pc), address, cause, {}};
+}
+
+void Process::fail(CoreId core, const std::string& cause, std::optional<Address> address) {
+  fail(finding_at(scheduler.hart(core).pc, cause, address));
+}
+
+void Process::fail(Finding finding) {
+  if (failure) return;
+  failure = std::move(finding);
+  ended = node.timeline.now();
+  node.timeline.halt();
+}
+
+void Process::write(Output& stream, std::string_view text, CoreId core) {
+  if (!stream.write(text)) fail(core, concat("the host could not write ", stream.path()));
+}
+
+}  // namespace farside

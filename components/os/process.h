@@ -1,0 +1,86 @@
+// The state of a node's one Linux process, which system calls work on.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <random>
+#include <set>
+#include <string>
+
+#include "components/base/finding.h"
+#include "components/os/futexes.h"
+#include "components/os/namespace_table.h"
+#include "components/os/output.h"
+#include "components/os/scheduler.h"
+#include "components/os/virtual_memory.h"
+#include "network/cluster_size.h"
+
+namespace farside {
+
+struct ResultPath : Params {
+  std::string value = text("out", "", "The result folder, which must be new or empty");
+};
+
+struct ProcessParams : Params {
+  std::string program = text("program", "", "Path of a static RV64 Linux executable");
+  std::string arguments = text("args", "", "Its arguments, split at spaces outside double quotes");
+  std::string environment =
+      text("env", "", "Its environment, as NAME=value words in the same form");
+  std::string out = nested<ResultPath>().value;
+  NodeId nodes = nested<ClusterSize>().nodes;
+  std::uint64_t seed =
+      count("seed", "1", {}, "Of everything random: the guests' entropy and fragmentation");
+  Bytes stack = size("os.stack", "8MiB", {64 << 10, Bytes{2} << 30}, "The main thread's stack");
+  Picoseconds time_slice = time("os.time_slice", "750us", {1'000'000, 1'000'000'000'000},
+                                "Before a thread must let a waiting one run; Linux's base slice");
+  Bytes symmetric_heap = size("xbgas.heap", "1GiB", {page_size, Bytes{64} << 30},
+                              "Address space set aside for symmetric objects");
+  KernelCosts costs = nested<KernelCosts>();
+  PagingParams paging = nested<PagingParams>();
+};
+
+// The node's bookkeeping of named regions. Each returns an error message, or nothing.
+struct RegionHooks {
+  std::function<std::string(const std::string& name)> begin, end;
+};
+
+struct Process {
+  // Throws InputError for a program that is unusable or does not fit.
+  Process(const ProcessParams& settings, const NodeContext& context, AddressSpace& address_space,
+          Nlb& nlb, RegionHooks region_hooks);
+
+  // Ends every thread. The node's memory goes on serving remote accesses.
+  void exit(int code);
+  // Ends the whole run, blaming what the core is executing.
+  void fail(CoreId core, const std::string& cause, std::optional<Address> address = {});
+  void fail(Finding finding);
+  Finding finding_at(Address pc, const std::string& cause, std::optional<Address> address) const;
+  // Tells the user once for each text.
+  void warn(const std::string& text) { warnings.insert(text); }
+  void write(Output& stream, std::string_view text, CoreId core);
+
+  const ProcessParams params;
+  const NodeContext node;
+  AddressSpace& space;
+  const std::shared_ptr<const Program> program;
+  OsStats stats{{"os"}};
+  VirtualMemory memory;
+  NamespaceTable namespaces;
+  Scheduler scheduler;
+  Futexes futexes{scheduler};
+  RegionHooks regions;
+  std::mt19937_64 random;
+  Output standard_output, standard_error;
+  Address heap_start = 0, heap_end = 0;  // Of brk.
+
+  std::optional<int> exit_code;
+  int first_thread_code = 0;  // Becomes the exit code if every thread exits on its own.
+  Cycle ended = 0;
+  std::optional<Finding> failure;
+  std::set<std::string> warnings;
+};
+
+// Maps the program, builds its stack, and returns the registers that it starts with.
+Context exec(Process& process);
+
+}  // namespace farside

@@ -1,0 +1,39 @@
+// Kernel path lengths in instructions, each of which takes one cycle.
+//
+// `linux` is Linux 6.12 on one RV64GC hart, measured with rdinstret under Spike as medians of 2001
+// calls. The 512 stores that zero a page are left out of a fault, because they are charged as
+// traffic.
+#pragma once
+
+#include <string_view>
+
+#include "components/base/params.h"
+
+namespace farside {
+
+struct KernelCosts : Params {
+  enum class Profile : std::uint8_t { measured, none };
+
+  Profile profile = choice<Profile>("os.profile", {"linux", "none"},
+                                    "Where the os.cost defaults come from; none makes them all 0");
+  Cycle system_call = cost("os.cost.syscall", "275", "A call with no cost of its own (getpid)");
+  Cycle write_fault =
+      cost("os.cost.write_fault", "3458", "A fault that allocates a page, less its zeroing");
+  Cycle read_fault = cost("os.cost.read_fault", "1267", "A fault that maps the shared zero page");
+  Cycle map =
+      cost("os.cost.mmap", "7391", "mmap; also assumed for brk, mremap, mprotect and clone");
+  Cycle unmap = cost("os.cost.munmap", "7205", "munmap, before its pages");
+  Cycle unmap_page = cost("os.cost.munmap_page", "1296", "Each resident page that is freed");
+  Cycle futex = cost("os.cost.futex", "535", "A futex call");
+  Cycle signal =
+      cost("os.cost.signal", "4973", "Sending a signal, entering its handler and returning");
+  Cycle context_switch = cost("os.cost.switch", "2568",
+                              "A context switch: half of a yield there and back, less the call");
+
+ private:
+  Cycle cost(std::string_view key, std::string_view measured, std::string_view meaning) {
+    return count(key, profile == Profile::measured ? measured : "0", {0, 1'000'000'000}, meaning);
+  }
+};
+
+}  // namespace farside

@@ -1,0 +1,171 @@
+#include "components/os/scheduler.h"
+
+#include <algorithm>
+
+#include "isa/registers.h"
+
+namespace farside {
+
+using State = Thread::State;
+
+Scheduler::Scheduler(Timeline& timeline, AddressSpace& space, Cycle time_slice, Cycle switch_cost,
+                     OsStats& stats)
+    : timeline_(timeline),
+      space_(space),
+      time_slice_(time_slice),
+      switch_cost_(switch_cost),
+      stats_(stats) {
+  space.on_broken_reservation([this](Reserver reserver) {
+    const auto id = static_cast<std::uint64_t>(reserver);
+    Thread* thread = id < next_id_ ? find(static_cast<ThreadId>(id)) : nullptr;
+    if (thread != nullptr && thread->state == State::store) wake(*thread);
+  });
+}
+
+Thread* Scheduler::find(ThreadId id) {
+  const auto found = threads_.find(id);
+  return found == threads_.end() || found->second.state == State::exited ? nullptr : &found->second;
+}
+
+Context Scheduler::context_of(const Thread& thread) const {
+  Context context = thread.context;
+  if (thread.core) context.save(hart(*thread.core));
+  return context;
+}
+
+void Scheduler::set_result(Thread& thread, std::int64_t value) const {
+  (thread.core ? hart(*thread.core).x : thread.context.x.data())[isa::reg::a0] = value;
+}
+
+unsigned Scheduler::busy_cores() const {
+  return static_cast<unsigned>(std::ranges::count_if(cores_, &Slot::busy));
+}
+
+Thread& Scheduler::create(const Context& context, std::uint64_t affinity) {
+  const ThreadId id = next_id_++;
+  Thread& thread =
+      threads_[id] = {.id = id, .state = State::sleep, .context = context, .affinity = affinity};
+  ++live_;
+  wake(thread);
+  return thread;
+}
+
+void Scheduler::set_state(Thread& thread, State state, Cycle deadline) {
+  runnable_ += (state == State::runnable ? 1 : 0) - (thread.state == State::runnable ? 1 : 0);
+  timed_waits_ += (deadline != never ? 1 : 0) - (thread.deadline != never ? 1 : 0);
+  thread.state = state;
+  thread.deadline = deadline;
+}
+
+void Scheduler::block(Thread& thread, State reason, Cycle deadline) {
+  if (deadline != never) {
+    deadline = std::max(deadline, timeline_.now());
+    timeline_.at<&Scheduler::timed_out>(deadline, Unit::os, this, thread.id);
+  }
+  set_state(thread, reason, deadline);
+}
+
+void Scheduler::timed_out(std::uint64_t id) {
+  Thread* thread = find(static_cast<ThreadId>(id));
+  if (thread != nullptr && thread->deadline == timeline_.now()) wake(*thread);
+}
+
+void Scheduler::wake(Thread& thread) {
+  set_state(thread, State::runnable, never);
+  if (runnable_ > 1 && cores_.size() > 1) timeline_.stay_exact();
+  if (thread.core) return interrupt(thread);
+  queue_.push_back(&thread);
+  find_cores_for_queue();
+}
+
+void Scheduler::exit(Thread& thread) {
+  set_state(thread, State::exited, never);
+  --live_;
+  space_.release(thread_reserver(thread.id), 0);
+  std::erase(queue_, &thread);
+  interrupt(thread);
+}
+
+void Scheduler::interrupt(const Thread& thread) const {
+  if (thread.core) core(*thread.core).interrupt();
+}
+
+void Scheduler::evict(Slot& slot) {
+  Thread* thread = std::exchange(slot.thread, nullptr);
+  if (thread == nullptr) return;
+  if (thread->state == State::exited) {
+    threads_.erase(thread->id);
+    return;
+  }
+  thread->context.save(*slot.hart);
+  thread->core.reset();
+  if (thread->state != State::store) space_.release(thread_reserver(thread->id), 0);
+  if (thread->state == State::runnable) queue_.push_back(thread);
+}
+
+Turn Scheduler::schedule(CoreId id, Bill& bill) {
+  Slot& slot = cores_[id];
+  slot.summoned = false;
+  const bool preempted = std::exchange(slot.preempted, false);
+  if (slot.thread != nullptr && (slot.thread->state == State::exited || !may_run(*slot.thread, id)))
+    evict(slot);
+
+  bool switched = false;
+  if (!slot.busy() || preempted) {
+    const auto next =
+        std::ranges::find_if(queue_, [&](const Thread* thread) { return may_run(*thread, id); });
+    if (next != queue_.end()) {
+      Thread* thread = *next;
+      queue_.erase(next);
+      evict(slot);
+      slot.thread = thread;
+      thread->core = id;
+      thread->context.restore(*slot.hart);
+      switched = true;
+    }
+  }
+  const bool resumed = slot.busy() && (std::exchange(slot.slept, false) || switched);
+  if (resumed && std::exchange(started_, true)) {
+    ++stats_.context_switches;
+    bill.cycles += switch_cost_;
+  }
+  if (resumed || preempted) slot.slice_ends = timeline_.now() + bill.cycles + time_slice_;
+  find_cores_for_queue();
+
+  if (slot.busy()) return {Turn::Kind::run, thread_reserver(slot.thread->id), switched};
+  if (slot.thread != nullptr && slot.thread->state == State::store) {
+    return {Turn::Kind::wait, thread_reserver(slot.thread->id)};
+  }
+  slot.slept = true;
+  return {Turn::Kind::idle};
+}
+
+// Summons each free core that a queued thread may use, and starts the timer on each busy one.
+// A core that finds its thread taken goes back to sleep at no cost.
+void Scheduler::find_cores_for_queue() {
+  std::uint64_t wanted = 0;
+  for (const Thread* thread : queue_) {
+    wanted |= thread->affinity;
+    if (wanted == ~std::uint64_t{0}) break;
+  }
+  for (CoreId id = 0; id < cores_.size(); ++id) {
+    Slot& slot = cores_[id];
+    if ((wanted >> id & 1) == 0) continue;
+    if (!slot.busy()) {
+      if (!std::exchange(slot.summoned, true)) slot.core->interrupt();
+    } else if (!std::exchange(slot.timer_set, true)) {
+      timeline_.at<&Scheduler::slice_ended>(std::max(slot.slice_ends, timeline_.now() + 1),
+                                            Unit::os, this, id);
+    }
+  }
+}
+
+void Scheduler::slice_ended(std::uint64_t core) {
+  Slot& slot = cores_[core];
+  slot.timer_set = false;
+  if (timeline_.now() < slot.slice_ends) return find_cores_for_queue();
+  slot.preempted = true;
+  slot.core->interrupt();
+}
+
+}  // namespace farside

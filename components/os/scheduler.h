@@ -1,0 +1,90 @@
+// Threads on cores: one first-come run queue, with affinity and pre-emption after a time slice.
+//
+// The timer runs only while a thread is queued. A thread that blocks stays in its hart until
+// another needs the core. One asleep in wrs.nto gives up its core at once if another thread wants
+// it.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <vector>
+
+#include "components/base/wiring.h"
+#include "components/os/os_stats.h"
+#include "components/os/thread.h"
+
+namespace farside {
+
+class Scheduler {
+ public:
+  static constexpr ThreadId first_thread = 1000;  // Also the process's id.
+
+  Scheduler(Timeline& timeline, AddressSpace& space, Cycle time_slice, Cycle switch_cost,
+            OsStats& stats);
+
+  void add_core(Core& core, isa::Hart& hart) { cores_.push_back({&core, &hart}); }
+  CoreId core_count() const { return static_cast<CoreId>(cores_.size()); }
+  Core& core(CoreId id) const { return *cores_[id].core; }
+  isa::Hart& hart(CoreId id) const { return *cores_[id].hart; }
+
+  const std::map<ThreadId, Thread>& threads() const { return threads_; }
+  Thread* find(ThreadId id);
+  Thread* on_core(CoreId core) const { return cores_[core].thread; }
+  // The thread's registers, wherever they are now.
+  Context context_of(const Thread& thread) const;
+  // Sets what the thread's system call returns.
+  void set_result(Thread& thread, std::int64_t value) const;
+
+  Thread& create(const Context& context, std::uint64_t affinity);
+  void block(Thread& thread, Thread::State reason, Cycle deadline = never);
+  void wake(Thread& thread);
+  void exit(Thread& thread);
+  // Lets a queued thread have this core.
+  void yield(CoreId core) { cores_[core].preempted = true; }
+  // Makes the thread's core notice a change, such as a new affinity.
+  void interrupt(const Thread& thread) const;
+
+  Turn schedule(CoreId id, Bill& bill);
+
+  std::size_t live_threads() const { return live_; }
+  unsigned busy_cores() const;
+  // No thread can run again unless another node stores to this one.
+  bool all_blocked() const { return runnable_ == 0 && timed_waits_ == 0; }
+
+ private:
+  struct Slot {
+    Core* core;
+    isa::Hart* hart;
+    Thread* thread = nullptr;
+    Cycle slice_ends = 0;
+    bool timer_set = false;
+    bool preempted = false;
+    bool summoned = false;  // Interrupted while idle, and yet to ask for a thread.
+    bool slept = false;     // Its thread has been blocked in the kernel since it last ran.
+
+    bool busy() const { return thread != nullptr && thread->state == Thread::State::runnable; }
+  };
+
+  static bool may_run(const Thread& thread, CoreId core) {
+    return (thread.affinity >> core & 1) != 0;
+  }
+  void set_state(Thread& thread, Thread::State state, Cycle deadline);
+  void evict(Slot& slot);
+  void find_cores_for_queue();
+  void slice_ended(std::uint64_t core);
+  void timed_out(std::uint64_t thread);
+
+  Timeline& timeline_;
+  AddressSpace& space_;
+  Cycle time_slice_;
+  Cycle switch_cost_;
+  OsStats& stats_;
+  std::vector<Slot> cores_;
+  std::map<ThreadId, Thread> threads_;
+  std::deque<Thread*> queue_;
+  ThreadId next_id_ = first_thread;
+  std::size_t live_ = 0, runnable_ = 0, timed_waits_ = 0;
+  bool started_ = false;
+};
+
+}  // namespace farside

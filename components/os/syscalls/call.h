@@ -1,0 +1,83 @@
+// One system call in progress. Each file here serves one family of calls and lists them in a table.
+// Numbers, flags and structures are those of Linux's generic 64-bit ABI, which RISC-V uses.
+#pragma once
+
+#include <array>
+#include <cerrno>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "components/os/process.h"
+
+namespace farside {
+
+// Thrown by a handler, or by a bad guest pointer, to fail the call.
+struct Errno {
+  int code;
+};
+
+class Call {
+ public:
+  Call(Process& owner, Thread& caller, CoreId on_core, Bill& to_pay);
+
+  // Guest memory, faulted in as needed and billed as traffic. They throw Errno{EFAULT}.
+  void read(Address address, std::span<std::byte> into);
+  void write(Address address, std::span<const std::byte> from);
+  // Throws Errno{ENAMETOOLONG} past `longest` bytes.
+  std::string read_text(Address address, std::size_t longest);
+
+  template <class Record>
+  Record get(Address address) {
+    Record record{};
+    read(address, std::as_writable_bytes(std::span(&record, 1)));
+    return record;
+  }
+  template <class Record>
+  void put(Address address, const Record& record) {
+    write(address, std::as_bytes(std::span(&record, 1)));
+  }
+
+  // An argument that is an int in C, whose upper bits mean nothing.
+  int integer(std::size_t index) const { return static_cast<int>(arg[index]); }
+  // Says once that part of a call is not implemented, and returns the error to give.
+  std::int64_t unsupported(const std::string& what, int code = ENOSYS);
+
+  Process& process;
+  Thread& thread;
+  const CoreId core;
+  Bill& bill;
+  std::uint64_t number;
+  std::array<std::uint64_t, 6> arg{};
+
+ private:
+  template <class Copy>
+  void each_page(Address address, Bytes size, Access access, Copy copy);
+};
+
+struct Syscall {
+  std::uint64_t number;
+  // Returns the result or minus an errno. A call that blocks returns what a timeout should.
+  std::int64_t (*handler)(Call&);
+  Cycle KernelCosts::* cost = &KernelCosts::system_call;  // Null if it is free.
+};
+
+std::span<const Syscall> memory_calls();
+std::span<const Syscall> thread_calls();
+std::span<const Syscall> time_calls();
+std::span<const Syscall> file_calls();
+std::span<const Syscall> farside_calls();
+
+// Runs the call and leaves its result in the thread's a0.
+void dispatch(Call& call);
+
+struct Timespec {
+  std::int64_t seconds;
+  std::int64_t nanoseconds;
+};
+
+// The cycle at which a guest's timeout ends: counted from now, or as a reading of `clock`.
+Cycle deadline_after(Call& call, Address timespec);
+Cycle deadline_at(Call& call, Address timespec, int clock);
+
+}  // namespace farside

@@ -1,0 +1,45 @@
+// Calls that Linux does not have. Guests reach them through farside.h, which holds the same
+// numbers.
+#include "components/os/syscalls/call.h"
+
+namespace farside {
+namespace {
+
+std::int64_t mark_region(Call& call, const std::function<std::string(const std::string&)>& mark) {
+  constexpr std::size_t longest_name = 255;
+  std::string error = "a region's name must be a readable string of at most 255 bytes";
+  try {
+    error = mark(call.read_text(call.arg[0], longest_name));
+  } catch (const Errno&) {  // NOLINT(bugprone-empty-catch): reported below.
+  }
+  if (!error.empty()) call.process.fail(call.core, error);
+  return 0;
+}
+
+// Points `count` namespaces from `first` at consecutive nodes from `node`, or removes them if the
+// node is negative.
+std::int64_t sys_set_namespaces(Call& call) {
+  const std::uint64_t first = call.arg[0], count = call.arg[1], nodes = call.process.params.nodes;
+  const auto node = static_cast<std::int64_t>(call.arg[2]);
+  if (first <= nodes || first > NamespaceTable::capacity ||
+      count > NamespaceTable::capacity - first || (node >= 0 && call.arg[2] + count > nodes)) {
+    return -EINVAL;
+  }
+  for (std::uint64_t index = 0; index < count; ++index) {
+    call.process.namespaces.set(first + index, node < 0 ? 0 : node + index + 1, call.bill);
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::span<const Syscall> farside_calls() {
+  static constexpr auto calls = std::to_array<Syscall>({
+      {9200, [](Call& call) { return mark_region(call, call.process.regions.begin); }, nullptr},
+      {9201, [](Call& call) { return mark_region(call, call.process.regions.end); }, nullptr},
+      {9202, sys_set_namespaces},
+  });
+  return calls;
+}
+
+}  // namespace farside
