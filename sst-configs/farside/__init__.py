@@ -1,0 +1,10 @@
+"""Describe a RISC-V cluster, run a program on it, and read the results.
+
+`sst` imports this package with its own interpreter, so importing it needs only the standard library.
+"""
+
+from farside.cluster import Cluster
+from farside.errors import InputError
+from farside.result import Result
+
+__all__ = ["Cluster", "InputError", "Result"]

@@ -1,0 +1,49 @@
+"""List every parameter with its default, or every statistic."""
+
+from __future__ import annotations
+
+import argparse
+
+from farside import catalogue
+from farside.cluster import PER_RUN, Cluster
+from farside.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("match", nargs="?", default="", help="only names that contain this")
+    parser.add_argument("--preset", default="xbgas", help="show this preset's values")
+    parser.add_argument("--statistics", action="store_true", help="list statistics instead")
+    parser.add_argument("--markdown", action="store_true", help="print a Markdown table")
+
+
+def parameter_rows(preset: str) -> list[tuple[str, ...]]:
+    cluster = Cluster(preset=preset)
+    return [("Key", "Default", "Accepts", "Meaning")] + [
+        (key, str(cluster[key]), about["accepts"], about["meaning"])
+        for key, about in catalogue.parameters().items()
+        if key not in PER_RUN
+    ]
+
+
+def statistic_rows() -> list[tuple[str, ...]]:
+    return [("Unit.statistic", "Counted in", "Meaning")] + [
+        (f"{about['unit']}.{about['statistic']}", about["measure"], about["meaning"])
+        for about in sorted(catalogue.statistics(), key=lambda about: about["unit"])
+    ]
+
+
+def main(options: argparse.Namespace) -> int:
+    header, *rows = statistic_rows() if options.statistics else parameter_rows(options.preset)
+    rows = [row for row in rows if options.match.lower() in row[0]]
+    if not rows:
+        raise InputError(f"no name contains '{options.match}'")
+    if options.markdown:
+        named = [(f"`{name}`", *rest) for name, *rest in rows]
+        for row in [header, ("---",) * len(header), *named]:
+            print("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |")
+        return 0
+    widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
+    for name, second, *accepts, meaning in rows:
+        limits = "".join(f" [{text}]" for text in accepts)
+        print(f"{name:{widths[0]}}  {second:{widths[1]}}  {meaning}{limits}")
+    return 0

@@ -1,0 +1,77 @@
+"""Run a program on every node of a cluster.
+
+Words after -- go to the program. Exits with 0 if every node did, with 2 for refused input, and
+otherwise with 1.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import TextIO
+
+from farside import engines
+from farside.cluster import Cluster
+from farside.errors import InputError
+from farside.result import Result
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("program", metavar="PROGRAM", help="a static RV64 executable, or a bundled workload")
+    add("--nodes", metavar="N", help="default: 1")
+    add("--preset", metavar="P", default="xbgas", help="the machine to start from")
+    add("--engine", choices=engines.ENGINES, help="default: embedded, unless an option needs sst")
+    add("--ranks", metavar="R", type=int, default=1, help="MPI ranks for SST")
+    add("--threads", metavar="T", type=int, default=1, help="threads in each rank")
+    add("--set", metavar="KEY=VALUE", action="append", default=[], help="see `farside params`")
+    add("--out", metavar="DIR", help="a new or empty folder; default: results/PROGRAM-N")
+
+
+def parse_settings(assignments: list[str]) -> dict[str, str]:
+    settings = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set {assignment}: write KEY=VALUE, such as nlb.entries=128")
+        settings[key.strip()] = value.strip()
+    return settings
+
+
+def echo(result: Result, stream: str, to: TextIO) -> None:
+    """One node's output passes as it is. With several, each line names its node."""
+    writers = result.writers(stream)
+    to.flush()
+    for node in writers:
+        label = f"[{node}] ".encode() if writers != [0] else b""
+        with (result.path / stream / f"{node}.txt").open("rb") as lines:
+            for line in lines:
+                to.buffer.write(label + line.removesuffix(b"\n") + b"\n" if label else line)
+    to.buffer.flush()
+
+
+def summarise(result: Result) -> str:
+    nodes = result.config["nodes"]
+    rate = result.instructions / result.host_seconds / 1e6 if result.host_seconds else 0
+    return (
+        f"{result.status}: {nodes} node{'' if nodes == 1 else 's'}, {result.cycles:,} cycles, "
+        f"{result.instructions:,} instructions in {result.host_seconds:.2f} s ({rate:.1f} MIPS) on "
+        f"{result.summary['engine']}, network {result.config['network.model']}, "
+        f"memory {result.config['memory.model']}\nresults: {result.path}"
+    )
+
+
+def main(options: argparse.Namespace) -> int:
+    cluster = Cluster(options.nodes, options.preset, parse_settings(options.set))
+    result = cluster.run(
+        options.program,
+        options.guest_args,
+        out=options.out,
+        engine=options.engine,
+        ranks=options.ranks,
+        threads=options.threads,
+    )
+    echo(result, "stdout", sys.stdout)
+    echo(result, "stderr", sys.stderr)
+    print(summarise(result), file=sys.stderr)
+    return 0 if result.ok else 1

@@ -1,0 +1,1 @@
+"""Creating a cluster's SST components. These modules run only inside `sst`."""
