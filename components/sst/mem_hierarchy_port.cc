@@ -1,0 +1,128 @@
+// farside.MemHierarchyPort: the level below a node's L1s, in memHierarchy or any other StandardMem.
+// It reads whole lines for fills and writes them for write-backs. The data means nothing.
+#include "components/sst/sst.h"
+
+#include <sst/core/interfaces/stdMem.h>
+
+#include <unordered_map>
+
+#include "components/sst/events.h"
+#include "components/sst/refusal.h"
+#include "components/sst/slots.h"
+
+namespace farside::sst {
+
+class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryShape> {
+ public:
+  using Memory = SST::Interfaces::StandardMem;
+
+  FARSIDE_SST_SUBCOMPONENT(MemHierarchyPort, "MemHierarchyPort",
+                           "Puts memHierarchy below a node's L1s", farside::sst::MemorySlot)
+  SST_ELI_DOCUMENT_SUBCOMPONENT_SLOTS({"interface", "Usually memHierarchy.standardInterface",
+                                       "SST::Interfaces::StandardMem"})
+
+  MemHierarchyPort(SST::ComponentId_t id, SST::Params& params)
+      : MemorySlot(id, params),
+        memory_(loadUserSubComponent<Memory>(
+            "interface", SST::ComponentInfo::SHARE_NONE, getTimeConverter("1ps"),
+            new Memory::Handler<MemHierarchyPort, &MemHierarchyPort::replied>(this))),
+        timer_(configureSelfLink(
+            "issue", "1ps",
+            new SST::Event::Handler<MemHierarchyPort, &MemHierarchyPort::due>(this))) {
+    values["memory.model"] = "memhierarchy";
+  }
+
+  ModelFactory factory(Config& config) override {
+    if (memory_ == nullptr) {
+      throw InputError("the `interface` slot of its farside.MemHierarchyPort needs a ",
+                       "memHierarchy.standardInterface");
+    }
+    const MemoryShape shape{{config}};
+    line_ = shape.line;
+    capacity_ = shape.capacity;
+    return [this](const NodeContext& node) { return std::make_unique<Model>(*this, node); };
+  }
+
+  // A memory that does not reach an address ignores an untimed read of it.
+  void init(unsigned phase) override {
+    memory_->init(phase);
+    if (phase == 0) {
+      for (const Address line : {Address{0}, align_down(capacity_ - 1, line_)}) {
+        memory_->sendUntimedData(new Memory::Read(line, line_));
+      }
+    }
+    while (const auto reply = std::unique_ptr<Memory::Request>(memory_->recvUntimedData())) {
+      ++ends_reached_;
+    }
+  }
+
+  void setup() override {
+    memory_->setup();
+    or_refuse(getParentComponentName(), [&] { check_hierarchy(); });
+  }
+  void complete(unsigned phase) override { memory_->complete(phase); }
+  void finish() override { memory_->finish(); }
+
+ private:
+  struct Model final : MemoryPort {
+    Model(MemHierarchyPort& owner, const NodeContext& context) : port(owner), node(context) {}
+    Cycle access(const MemoryRequest& request) override {
+      if (request.client != nullptr) node.timeline.expect_reply();
+      port.issue_at(node.clock.time_of(request.issued), request);
+      return unknown;
+    }
+    MemHierarchyPort& port;
+    NodeContext node;
+  };
+
+  struct Due final : SST::Event {
+    explicit Due(const MemoryRequest& waiting) : request(waiting) {}
+    MemoryRequest request;
+    NotSerializable(Due);
+  };
+
+  void check_hierarchy() const {
+    const Bytes line = memory_->getLineSize();  // Zero if no cache is below.
+    if (line != 0 && line != line_) {
+      throw InputError("memory.line is ", line_, "B, but the cache_line_size below it is ", line,
+                       "; give them the same");
+    }
+    if (ends_reached_ < 2) {
+      throw InputError(
+          "the memory below it does not serve every address from 0 up to memory.size (",
+          format_quantity(Quantity::size, capacity_),
+          "); raise its mem_size and addr_range_end, or lower memory.size");
+    }
+  }
+
+  void issue_at(Picoseconds time, const MemoryRequest& request) {
+    const Picoseconds now = getCurrentSimCycle();
+    timer_->send(std::max(time, now) - now, new Due(request));
+  }
+
+  void due(SST::Event* event) {
+    const MemoryRequest request = take<Due>(event)->request;
+    Memory::Request* sent = nullptr;
+    if (request.write) {
+      sent = new Memory::Write(request.line, line_, {});
+    } else {
+      sent = new Memory::Read(request.line, line_);
+    }
+    if (request.client != nullptr) awaited_.emplace(sent->getID(), request);
+    memory_->send(sent);
+  }
+
+  void replied(Memory::Request* reply) {
+    const auto entry = awaited_.extract(std::unique_ptr<Memory::Request>(reply)->getID());
+    if (entry) inbox->memory_replied(*entry.mapped().client, entry.mapped().token);
+  }
+
+  Memory* memory_;
+  SST::Link* timer_;
+  std::unordered_map<Memory::Request::id_t, MemoryRequest> awaited_;
+  Bytes line_ = 0;
+  Bytes capacity_ = 0;
+  unsigned ends_reached_ = 0;
+};
+
+}  // namespace farside::sst

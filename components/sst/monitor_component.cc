@@ -1,0 +1,114 @@
+// farside.Monitor: stops the run, writes the result folder, and gives `sst` its exit status.
+#include "components/sst/sst.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+
+#include "components/node/monitor.h"
+#include "components/node/result_folder.h"
+#include "components/os/process.h"
+#include "components/sst/describe.h"
+#include "components/sst/events.h"
+#include "components/sst/refusal.h"
+
+namespace farside::sst {
+
+class MonitorComponent final : public SST::Component,
+                               public DocumentsParams<ClusterSize, ResultPath> {
+ public:
+  SST_ELI_REGISTER_COMPONENT(MonitorComponent, "farside", "Monitor",
+                             SST_ELI_ELEMENT_VERSION(0, 1, 0),
+                             "Ends the run and writes its result folder; a cluster has one",
+                             COMPONENT_CATEGORY_SYSTEM)
+  SST_ELI_DOCUMENT_PORTS({"node%d", "To the `control` port of the node with that id, over 1us", {}})
+
+  MonitorComponent(SST::ComponentId_t id, SST::Params& params) : Component(id) {
+    or_refuse(getName(), [&] { build(Config(values_of(params))); });
+  }
+
+  void init(unsigned phase) override {
+    if (phase != 1) return;
+    for (NodeId node = 0; node < links_.size(); ++node) {
+      or_refuse(getName(), [&] { check(node, next_report(node)); });
+    }
+  }
+
+  void setup() override {
+    or_refuse(getName(), [&] { folder_->open(); });
+  }
+
+  void complete(unsigned phase) override {
+    if (phase != 1) return;
+    for (NodeId node = 0; node < links_.size(); ++node) reports_.push_back(next_report(node));
+  }
+
+  // SST has no way to end in failure that still lets every component finish.
+  void finish() override {
+    if (folder_->close(reports_) == 0) return;
+    const auto fail = [] {
+      static_cast<void>(std::fflush(nullptr));
+      std::_Exit(1);
+    };
+    if (std::atexit(fail) != 0) fail();
+  }
+
+ private:
+  void build(Config config) {
+    const NodeId nodes = ClusterSize{{config}}.nodes;
+    const std::string out = ResultPath{{config}}.value;
+    config.refuse_unknown_keys();
+    if (getTimeConverter("1ps").getFactor() != 1) {
+      throw InputError("Farside counts picoseconds; run sst without --timebase");
+    }
+    settings_ = settings_of(config);
+    const SST::RankInfo size = getNumRanks();
+    folder_.emplace(out, ResultFolder::Engine{"sst", size.rank, size.thread, PACKAGE_VERSION},
+                    settings_);
+    monitor_ = Monitor(nodes);
+    for (NodeId node = 0; node < nodes; ++node) {
+      links_.push_back(configureLink(
+          concat("node", node), "1ps",
+          new SST::Event::Handler<MonitorComponent, &MonitorComponent::state_changed>(this)));
+      if (links_.back() == nullptr) {
+        throw InputError("port node", node, " is not connected, though `nodes` is ", nodes);
+      }
+    }
+    if (isPortConnected(concat("node", nodes))) {
+      throw InputError("port node", nodes, " is connected, though `nodes` is only ", nodes);
+    }
+  }
+
+  NodeReport next_report(NodeId node) {
+    const std::unique_ptr<SST::Event> event(links_[node]->recvUntimedData());
+    const auto* report = dynamic_cast<const ReportEvent*>(event.get());
+    if (report == nullptr)
+      refuse(concat(getName(), ": port node", node, " leads to no farside.Node"));
+    return report->report();
+  }
+
+  void check(NodeId port, const NodeReport& node) const {
+    if (node.id != port) {
+      throw InputError("port node", port, " leads to the node whose `id` is ", node.id);
+    }
+    for (const auto& [key, setting] : settings_) {
+      if (node.settings.at(key) == setting) continue;
+      throw InputError("its `", key, "` is '", setting.text, "', but that of node ", port, " is '",
+                       node.settings.at(key).text, "'; give them the same");
+    }
+  }
+
+  void state_changed(SST::Event* event) {
+    const auto change = take<StateEvent>(event);
+    if (!monitor_.must_stop(change->from, change->to)) return;
+    for (SST::Link* link : links_) link->send(nullptr);
+  }
+
+  Monitor monitor_{0};
+  Settings settings_;
+  std::optional<ResultFolder> folder_;
+  std::vector<SST::Link*> links_;
+  std::vector<NodeReport> reports_;
+};
+
+}  // namespace farside::sst

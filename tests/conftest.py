@@ -1,0 +1,88 @@
+import itertools
+import subprocess
+
+import pytest
+
+import farside
+from support import FARSIDE, HAVE_SST, ROOT, sst_command, sst_environment
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("sst") and not HAVE_SST:
+            item.add_marker(pytest.mark.skip(reason="needs SST, and sst-config is not on PATH"))
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not HAVE_SST:
+        terminalreporter.write_line(
+            "SST is not installed, so only the embedded engine was tested. The tests of the element "
+            "library, Merlin, memHierarchy and MPI were skipped, as listed here.",
+            yellow=True,
+        )
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(params=["embedded", pytest.param("sst", marks=pytest.mark.sst)])
+def engine(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def guest(tmp_path_factory):
+    """guest("name.c", *options) compiles tests/guests/name.c, once, and returns the program."""
+    built = {}
+
+    def compile_once(name, *options):
+        if (name, options) not in built:
+            source = ROOT / "tests" / "guests" / name
+            program = tmp_path_factory.mktemp("guest") / source.stem
+            driver = "c++" if source.suffix == ".cc" else "cc"
+            command = [FARSIDE, driver, "-O2", "-Wall", *options, source, "-o", program]
+            subprocess.run(command, check=True)
+            built[name, options] = program
+        return built[name, options]
+
+    return compile_once
+
+
+@pytest.fixture
+def run():
+    """run(program, *args, nodes=1, settings={...}, status="ok", **options of Cluster.run)."""
+
+    def run_and_check(program, *args, nodes=1, preset="xbgas", settings=None, status="ok", **how):
+        result = farside.Cluster(nodes, preset, settings).run(program, args, **how)
+        assert result.status == status, (result.message, result.stdout(), result.stderr())
+        return result
+
+    return run_and_check
+
+
+@pytest.fixture
+def cli():
+    """cli("run", "gups") runs the `farside` command and returns the finished process."""
+
+    def command(*words):
+        return subprocess.run([FARSIDE, *map(str, words)], capture_output=True, text=True)
+
+    return command
+
+
+@pytest.fixture
+def sst(tmp_path):
+    """sst(script, *args, ranks=1) runs plain `sst` on a path, or on a script's text."""
+    numbers = itertools.count()
+
+    def command(script, *args, ranks=1, options=()):
+        if isinstance(script, str):
+            path = tmp_path / f"script{next(numbers)}.py"
+            path.write_text(script)
+            script = path
+        words = [*sst_command(ranks), *options, script, "--", *map(str, args)]
+        return subprocess.run(words, capture_output=True, text=True, env=sst_environment())
+
+    return command
