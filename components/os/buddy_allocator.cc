@@ -41,7 +41,9 @@ std::optional<Address> BuddyAllocator::allocate(unsigned order) {
     return std::nullopt;
   }
   split(block, order, found);
+  usable_bytes_ = std::max(usable_bytes_, free_bytes_);
   free_bytes_ -= size_of(order);
+  peak_bytes_ = std::max(peak_bytes_, usable_bytes_ - free_bytes_);
   return block;
 }
 

@@ -21,6 +21,8 @@ class BuddyAllocator {
   std::optional<Address> allocate(unsigned order);
   void release(Address block, unsigned order);
   Bytes free_bytes() const { return free_bytes_; }
+  // The most that has been handed out at once.
+  Bytes peak_bytes() const { return peak_bytes_; }
 
  private:
   static Bytes size_of(unsigned order) { return page_size << order; }
@@ -31,6 +33,7 @@ class BuddyAllocator {
   Address untouched_;  // From here to the end, 2 MiB blocks are free but not listed.
   Address end_;
   Bytes free_bytes_;
+  Bytes usable_bytes_ = 0, peak_bytes_ = 0;
 };
 
 }  // namespace farside

@@ -5,7 +5,7 @@
 
 #include "components/base/text.h"
 #include "components/os/layout.h"
-#include "components/os/process.h"
+#include "components/os/signal_frame.h"
 #include "isa/registers.h"
 
 namespace farside {
@@ -68,7 +68,7 @@ Address build_stack(Process& process) {
   }
   table.push_back(0);
 
-  constexpr std::uint64_t user = 1000;
+  constexpr std::uint64_t user = Process::user;
   const std::array<std::uint64_t, 2> entropy{process.random(), process.random()};
   // clang-format off
   table.insert(table.end(), {
@@ -96,6 +96,7 @@ Context load(Process& process) {
 
   Context context{.pc = process.program->entry};
   context.x[isa::reg::sp] = build_stack(process);
+  memory.load(signal_return_page());
   // How xBGAS runtimes learn about the machine.
   context.e[10] = process.node.id;
   context.e[11] = process.params.nodes;

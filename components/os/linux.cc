@@ -3,13 +3,35 @@
 #include <algorithm>
 
 #include "components/base/text.h"
-#include "components/os/syscalls/call.h"
+#include "components/os/signal_frame.h"
 #include "isa/registers.h"
 
 namespace farside {
 namespace {
 
-std::string describe(const isa::Trap& trap, bool mapped) {
+// An access that its area allows fails only where the area's file has ended.
+bool is_past_file(const isa::Trap& trap, const Area* area) {
+  return area != nullptr && (area->permissions & sv39::permission_for(trap.access)) != 0;
+}
+
+SignalInfo signal_for(const isa::Trap& trap, const Area* area, Address pc) {
+  switch (trap.cause) {
+    case isa::Trap::Cause::illegal:
+      return {.number = SIGILL, .code = ILL_ILLOPC, .subject = pc};
+    case isa::Trap::Cause::breakpoint:
+      return {.number = SIGTRAP, .code = TRAP_BRKPT, .subject = pc};
+    case isa::Trap::Cause::misaligned:
+      return {.number = SIGBUS, .code = BUS_ADRALN, .subject = trap.value};
+    default:
+      if (is_past_file(trap, area))
+        return {.number = SIGBUS, .code = BUS_ADRERR, .subject = trap.value};
+      return {.number = SIGSEGV,
+              .code = area != nullptr ? SEGV_ACCERR : SEGV_MAPERR,
+              .subject = trap.value};
+  }
+}
+
+std::string describe(const isa::Trap& trap, const Area* area) {
   switch (trap.cause) {
     case isa::Trap::Cause::illegal:
       return "illegal instruction " + hex(trap.value);
@@ -23,7 +45,9 @@ std::string describe(const isa::Trap& trap, bool mapped) {
   const char* verb = trap.access == Access::read    ? "load from"
                      : trap.access == Access::write ? "store to"
                                                     : "jump to";
-  return concat("segmentation fault: ", verb, mapped ? " the protected" : " the unmapped",
+  if (is_past_file(trap, area))
+    return concat("bus error: ", verb, " ", hex(trap.value), ", past the end of a mapped file");
+  return concat("segmentation fault: ", verb, area != nullptr ? " the protected" : " the unmapped",
                 " address ", hex(trap.value));
 }
 
@@ -57,30 +81,53 @@ void Linux::start() {
                (segment.permissions & sv39::executable) != 0;
       });
   if (changes_own_code) for_each_core(&Core::forget_code);
-  scheduler.create(first_context_, ~std::uint64_t{0});
+  Thread& first = scheduler.create(first_context_, ~std::uint64_t{0});
+  std::filesystem::path(process_.params.program)
+      .filename()
+      .string()
+      .copy(first.name.data(), first.name.size() - 1);
 }
 
-Turn Linux::schedule(CoreId core, Bill& bill) { return process_.scheduler.schedule(core, bill); }
-
-void Linux::system_call(CoreId core, Bill& bill) {
+template <class Work>
+void Linux::serve(CoreId core, Bill& bill, Work work) {
   if (process_.exit_code) return;  // Another core ended the process just now.
-  Thread& thread = *process_.scheduler.on_core(core);
-  Call call(process_, thread, core, bill);
+  Call call(process_, *process_.scheduler.on_core(core), core, bill);
   entered_ = core;
   try {
-    dispatch(call);
+    work(call);
   } catch (const OutOfMemory&) {
     out_of_memory({});
   }
   entered_.reset();
 }
 
-void Linux::trap(CoreId core, const isa::Trap& trap, Bill& /*bill*/) {
-  if (process_.exit_code) return;
-  const bool about_data =
-      trap.cause == isa::Trap::Cause::access || trap.cause == isa::Trap::Cause::misaligned;
-  process_.fail(core, describe(trap, process_.memory.areas().find(trap.value) != nullptr),
-                about_data ? trap.value : process_.scheduler.hart(core).pc);
+// On its way back to the program, a thread finishes the call that it blocked in and takes its
+// signals.
+Turn Linux::schedule(CoreId core, Bill& bill) {
+  for (bool switched = false;;) {
+    Turn turn = process_.scheduler.schedule(core, bill);
+    switched = turn.switched = turn.switched || switched;
+    if (turn.kind != Turn::Kind::run) return turn;
+    const Thread& thread = *process_.scheduler.on_core(core);
+    serve(core, bill, [](Call& call) {
+      if (call.thread.wait) resume(call);
+      if (!call.thread.wait) deliver_signals(call);
+    });
+    if (thread.state == Thread::State::runnable) return turn;
+  }
+}
+
+void Linux::system_call(CoreId core, Bill& bill) { serve(core, bill, dispatch); }
+
+void Linux::trap(CoreId core, const isa::Trap& trap, Bill& bill) {
+  serve(core, bill, [&](Call& call) {
+    const Area* area = process_.memory.areas().find(trap.value);
+    const SignalInfo info = signal_for(trap, area, process_.scheduler.hart(core).pc);
+    const bool handled = process_.signals.action(info.number).handler > SignalAction::ignore &&
+                         (call.thread.signals.blocked & signal_bit(info.number)) == 0;
+    if (!handled || !enter_handler(call, info))
+      process_.fail(core, describe(trap, area), info.subject);
+  });
 }
 
 void Linux::wait_for_store(CoreId core) {
@@ -112,13 +159,17 @@ void Linux::remote_fault(const RemoteFault& fault) {
   process_.fail(finding);
 }
 
-std::vector<Finding> Linux::threads() const {
+std::vector<Finding> Linux::threads() {
   std::vector<Finding> findings;
-  for (const auto& [id, thread] : process_.scheduler.threads()) {
-    if (thread.state == Thread::State::exited) continue;
+  for (const Thread* live : process_.scheduler.live()) {
+    const Thread& thread = *live;
+    const ThreadId id = thread.id;
     const Context context = process_.scheduler.context_of(thread);
     std::optional<Address> address;
-    std::string doing = thread.state == Thread::State::sleep ? "sleeps" : "is running";
+    std::string doing = thread.state == Thread::State::sleep    ? "sleeps"
+                        : thread.state == Thread::State::file   ? "waits on a pipe or in poll"
+                        : thread.state == Thread::State::signal ? "waits for a signal"
+                                                                : "is running";
     if (thread.state == Thread::State::futex) {
       address = thread.futex;
       doing = "waits on the futex at " + hex(thread.futex);

@@ -17,7 +17,7 @@ class Linux final : public Kernel {
   // After every core has been added to the process's scheduler.
   void start();
   // What each live thread is doing.
-  std::vector<Finding> threads() const;
+  std::vector<Finding> threads();
 
   Turn schedule(CoreId core, Bill& bill) override;
   void system_call(CoreId core, Bill& bill) override;
@@ -29,6 +29,9 @@ class Linux final : public Kernel {
   Address namespace_entry(std::uint64_t id) override { return process_.namespaces.entry_of(id); }
 
  private:
+  // Runs kernel code for the thread on a core.
+  template <class Work>
+  void serve(CoreId core, Bill& bill, Work work);
   void out_of_memory(std::optional<Address> address);
   void for_each_core(void (Core::*action)());
 

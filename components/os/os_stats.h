@@ -17,6 +17,7 @@ struct OsStats : Stats {
   Counter bytes_freed{*this, "bytes_freed", "bytes", "Memory that the program gave back"};
   Counter shootdowns{*this, "shootdowns", "shootdowns",
                      "Invalidations sent to every TLB of the node"};
+  Counter signals{*this, "signals", "signals", "Signal handlers entered"};
   Counter context_switches{*this, "context_switches", "switches",
                            "Threads put on a core, after the first"};
 };

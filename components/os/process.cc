@@ -1,5 +1,7 @@
 #include "components/os/process.h"
 
+#include <sys/resource.h>
+
 #include "components/base/text.h"
 
 namespace farside {
@@ -36,8 +38,32 @@ Process::Process(const ProcessParams& settings, const NodeContext& context,
 void Process::exit(int code) {
   exit_code = code & 0xff;
   ended = node.timeline.now();
-  for (const auto& entry : scheduler.threads()) {
-    if (Thread* thread = scheduler.find(entry.first)) scheduler.exit(*thread);
+  timers.clear();
+  for (Thread* thread : scheduler.live()) scheduler.exit(*thread);
+}
+
+Limit Process::limit(int resource) const {
+  if (const auto set = limits.find(resource); set != limits.end()) return set->second;
+  switch (resource) {
+    case RLIMIT_STACK:
+      return {params.stack, params.stack};
+    case RLIMIT_NOFILE:
+      return {1024, 65536};
+    case RLIMIT_NPROC:
+      return {most_threads, most_threads};
+    case RLIMIT_SIGPENDING:
+      return {Signals::most_queued, Signals::most_queued};
+    case RLIMIT_CORE:
+      return {0, never};
+    default:
+      return {never, never};
+  }
+}
+
+void Process::fill_randomly(std::span<std::byte> bytes) {
+  for (std::size_t done = 0; done < bytes.size(); done += sizeof(std::uint64_t)) {
+    const std::uint64_t word = random();
+    std::memcpy(&bytes[done], &word, std::min(sizeof word, bytes.size() - done));
   }
 }
 

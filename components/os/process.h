@@ -12,6 +12,7 @@
 #include "components/os/namespace_table.h"
 #include "components/os/output.h"
 #include "components/os/scheduler.h"
+#include "components/os/timers.h"
 #include "components/os/virtual_memory.h"
 #include "network/cluster_size.h"
 
@@ -44,7 +45,16 @@ struct RegionHooks {
   std::function<std::string(const std::string& name)> begin, end;
 };
 
+// Laid out as the guest's struct rlimit.
+struct Limit {
+  std::uint64_t soft, hard;
+};
+
 struct Process {
+  static constexpr std::uint32_t user = 1000;                    // And group.
+  static constexpr std::int64_t calendar_start = 1'735'689'600;  // 1 January 2025.
+  static constexpr std::size_t most_threads = 4096;
+
   // Throws InputError for a program that is unusable or does not fit.
   Process(const ProcessParams& settings, const NodeContext& context, AddressSpace& address_space,
           Nlb& nlb, RegionHooks region_hooks);
@@ -58,6 +68,8 @@ struct Process {
   // Tells the user once for each text.
   void warn(const std::string& text) { warnings.insert(text); }
   void write(Output& stream, std::string_view text, CoreId core);
+  Limit limit(int resource) const;
+  void fill_randomly(std::span<std::byte> bytes);
 
   const ProcessParams params;
   const NodeContext node;
@@ -68,6 +80,9 @@ struct Process {
   NamespaceTable namespaces;
   Scheduler scheduler;
   Futexes futexes{scheduler};
+  Signals signals{scheduler};
+  Timers timers{node.timeline, scheduler, signals, node.clock.cycle_at(1'000'000'000)};
+  std::map<int, Limit> limits;  // Those that the program has set.
   RegionHooks regions;
   std::mt19937_64 random;
   Output standard_output, standard_error;

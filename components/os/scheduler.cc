@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "isa/registers.h"
-
 namespace farside {
 
 using State = Thread::State;
@@ -33,8 +31,26 @@ Context Scheduler::context_of(const Thread& thread) const {
   return context;
 }
 
-void Scheduler::set_result(Thread& thread, std::int64_t value) const {
-  (thread.core ? hart(*thread.core).x : thread.context.x.data())[isa::reg::a0] = value;
+std::vector<Thread*> Scheduler::live() {
+  std::vector<Thread*> all;
+  for (auto& [id, thread] : threads_) {
+    if (thread.state != State::exited) all.push_back(&thread);
+  }
+  return all;
+}
+
+Cycle Scheduler::unrecorded_time(const Slot& slot) const {
+  return timeline_.now() - std::min(timeline_.now(), slot.running_since);
+}
+
+Cycle Scheduler::cpu_time(const Thread& thread) const {
+  return thread.cpu_time + (thread.core ? unrecorded_time(cores_[*thread.core]) : 0);
+}
+
+Cycle Scheduler::cpu_time() const {
+  Cycle total = cpu_time_;
+  for (const Slot& slot : cores_) total += unrecorded_time(slot);
+  return total;
 }
 
 unsigned Scheduler::busy_cores() const {
@@ -106,6 +122,8 @@ void Scheduler::evict(Slot& slot) {
 Turn Scheduler::schedule(CoreId id, Bill& bill) {
   Slot& slot = cores_[id];
   slot.summoned = false;
+  if (slot.thread != nullptr) slot.thread->cpu_time += unrecorded_time(slot);
+  cpu_time_ += unrecorded_time(slot);
   const bool preempted = std::exchange(slot.preempted, false);
   if (slot.thread != nullptr && (slot.thread->state == State::exited || !may_run(*slot.thread, id)))
     evict(slot);
@@ -132,6 +150,7 @@ Turn Scheduler::schedule(CoreId id, Bill& bill) {
   if (resumed || preempted) slot.slice_ends = timeline_.now() + bill.cycles + time_slice_;
   find_cores_for_queue();
 
+  slot.running_since = slot.busy() ? timeline_.now() : never;
   if (slot.busy()) return {Turn::Kind::run, thread_reserver(slot.thread->id), switched};
   if (slot.thread != nullptr && slot.thread->state == State::store) {
     return {Turn::Kind::wait, thread_reserver(slot.thread->id)};

@@ -27,13 +27,15 @@ class Scheduler {
   Core& core(CoreId id) const { return *cores_[id].core; }
   isa::Hart& hart(CoreId id) const { return *cores_[id].hart; }
 
-  const std::map<ThreadId, Thread>& threads() const { return threads_; }
+  // The threads that have not exited, oldest first.
+  std::vector<Thread*> live();
   Thread* find(ThreadId id);
   Thread* on_core(CoreId core) const { return cores_[core].thread; }
   // The thread's registers, wherever they are now.
   Context context_of(const Thread& thread) const;
-  // Sets what the thread's system call returns.
-  void set_result(Thread& thread, std::int64_t value) const;
+  // Cycles spent on a core, in the program or the kernel, by one thread or by all so far.
+  Cycle cpu_time(const Thread& thread) const;
+  Cycle cpu_time() const;
 
   Thread& create(const Context& context, std::uint64_t affinity);
   void block(Thread& thread, Thread::State reason, Cycle deadline = never);
@@ -41,8 +43,12 @@ class Scheduler {
   void exit(Thread& thread);
   // Lets a queued thread have this core.
   void yield(CoreId core) { cores_[core].preempted = true; }
-  // Makes the thread's core notice a change, such as a new affinity.
+  // Makes the thread's core notice a change, such as a signal.
   void interrupt(const Thread& thread) const;
+  void affinity_changed(const Thread& thread) {
+    interrupt(thread);
+    find_cores_for_queue();
+  }
 
   Turn schedule(CoreId id, Bill& bill);
 
@@ -50,6 +56,8 @@ class Scheduler {
   unsigned busy_cores() const;
   // No thread can run again unless another node stores to this one.
   bool all_blocked() const { return runnable_ == 0 && timed_waits_ == 0; }
+  // Counts timers that are set to send a signal.
+  void expect_wakeups(int change) { timed_waits_ += change; }
 
  private:
   struct Slot {
@@ -57,6 +65,7 @@ class Scheduler {
     isa::Hart* hart;
     Thread* thread = nullptr;
     Cycle slice_ends = 0;
+    Cycle running_since = never;
     bool timer_set = false;
     bool preempted = false;
     bool summoned = false;  // Interrupted while idle, and yet to ask for a thread.
@@ -69,6 +78,7 @@ class Scheduler {
     return (thread.affinity >> core & 1) != 0;
   }
   void set_state(Thread& thread, Thread::State state, Cycle deadline);
+  Cycle unrecorded_time(const Slot& slot) const;
   void evict(Slot& slot);
   void find_cores_for_queue();
   void slice_ended(std::uint64_t core);
@@ -84,6 +94,7 @@ class Scheduler {
   std::deque<Thread*> queue_;
   ThreadId next_id_ = first_thread;
   std::size_t live_ = 0, runnable_ = 0, timed_waits_ = 0;
+  Cycle cpu_time_ = 0;
   bool started_ = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -43,18 +45,80 @@ struct Context {
 
 using ThreadId = std::uint32_t;
 
+using SignalSet = std::uint64_t;
+constexpr SignalSet signal_bit(int number) { return SignalSet{1} << (number - 1); }
+
+// Laid out as the guest's siginfo_t.
+struct SignalInfo {
+  int number = 0, error = 0, code = 0, unused = 0;
+  std::uint64_t subject = 0;  // A fault's address, a sender's process and user, or a timer.
+  std::uint64_t value = 0;
+  std::array<std::uint64_t, 12> rest{};
+};
+
+// Laid out as the guest's stack_t. Its size is 0 if there is none.
+struct SignalStack {
+  static constexpr std::uint32_t auto_disarm = 1U << 31;
+
+  Address base = 0;
+  std::uint32_t flags = 0, unused = 0;
+  Bytes size = 0;
+
+  bool holds(Address sp) const { return sp > base && sp - base <= size; }
+  // What the kernel keeps of a guest's request, and what it tells the guest.
+  SignalStack as_set() const {
+    return (flags & SS_DISABLE) != 0 ? SignalStack{}
+                                     : SignalStack{base, flags & auto_disarm, 0, size};
+  }
+  SignalStack seen_from(Address sp) const {
+    return {base, flags | (size == 0 ? SS_DISABLE : holds(sp) ? SS_ONSTACK : 0), 0, size};
+  }
+};
+
+struct ThreadSignals {
+  SignalSet blocked = 0;
+  SignalSet awaited = 0;                     // In sigtimedwait.
+  std::optional<SignalSet> mask_to_restore;  // After a call that waits under another mask.
+  std::vector<SignalInfo> pending;
+  SignalStack stack;
+
+  SignalSet accepted() const { return ~blocked | awaited; }
+};
+
+// What a thread waits for, if anything. `store` is wrs.nto.
+enum class ThreadState : std::uint8_t { runnable, futex, sleep, file, signal, store, exited };
+
+class Call;
+
+// A system call that may block. Each time its thread is woken, the call ends with the first that
+// applies of a result, its deadline and a signal, or else blocks again.
+struct Wait {
+  using Result = std::optional<std::int64_t>;
+
+  ThreadState state;
+  std::function<Result(Call&)> attempt;  // May be null.
+  Cycle deadline = never;
+  std::int64_t on_timeout = 0;
+  bool restarts = false;                            // After a handler with SA_RESTART.
+  std::function<void(Call&, std::int64_t)> finish;  // Sees the result. May be null.
+};
+
 struct Thread {
-  enum class State : std::uint8_t { runnable, futex, sleep, store, exited };  // `store` is wrs.nto.
+  using State = ThreadState;
 
   ThreadId id = 0;
   State state = State::runnable;
   std::optional<CoreId> core;  // Whose hart holds its registers; otherwise `context` does.
   Context context;
   std::uint64_t affinity = ~std::uint64_t{0};
+  Cycle cpu_time = 0;      // Up to its last visit to the scheduler.
   Cycle deadline = never;  // When its wait times out.
-  Address futex = 0;
-  std::uint32_t futex_bits = 0;
-  Address clear_tid = 0;  // Zeroed and woken when it exits.
+  std::optional<Wait> wait;
+  Address futex = 0;        // The word that it waits on.
+  Address clear_tid = 0;    // Zeroed and woken when it exits.
+  Address robust_list = 0;  // The locks to mark as abandoned then.
+  ThreadSignals signals;
+  std::array<char, 16> name{};
 };
 
 }  // namespace farside

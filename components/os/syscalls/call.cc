@@ -9,17 +9,38 @@
 namespace farside {
 namespace {
 
+constexpr Bytes ecall_length = 4;
+
 const Syscall* find_call(std::uint64_t number) {
   static const auto by_number = [] {
+    std::map<std::string, std::uint64_t, std::less<>> numbers;
+    for (const auto& [known, name] : call_names()) numbers.emplace(name, known);
     std::unordered_map<std::uint64_t, const Syscall*> all;
-    for (const auto family :
-         {memory_calls(), thread_calls(), time_calls(), file_calls(), farside_calls()}) {
-      for (const Syscall& call : family) all.emplace(call.number, &call);
+    for (const auto family : {memory_calls(), thread_calls(), time_calls(), file_calls(),
+                              signal_calls(), system_calls(), farside_calls()}) {
+      for (const Syscall& call : family) all.emplace(numbers.at(std::string(call.name)), &call);
     }
     return all;
   }();
   const auto found = by_number.find(number);
   return found == by_number.end() ? nullptr : found->second;
+}
+
+std::int64_t refuse(Call& call) {
+  static const auto names = call_names();
+  const auto name = names.find(call.number);
+  return call.unsupported(name == names.end()
+                              ? concat("system call ", call.number)
+                              : concat("system call ", name->second, " (", call.number, ")"));
+}
+
+template <class Step>
+Wait::Result or_errno(Step step) {
+  try {
+    return step();
+  } catch (const Errno& error) {
+    return -error.code;
+  }
 }
 
 }  // namespace
@@ -75,24 +96,55 @@ std::int64_t Call::unsupported(const std::string& what, int code) {
   return -code;
 }
 
+Thread& Call::named_thread() const {
+  Thread* named = integer(0) == 0 ? &thread : process.scheduler.find(integer(0));
+  if (named == nullptr) throw Errno{ESRCH};
+  return *named;
+}
+
+Timespec Call::to_time(Cycle cycles) const {
+  constexpr std::int64_t billion = 1'000'000'000;
+  const auto nanoseconds = static_cast<std::int64_t>(process.node.clock.nanoseconds(cycles));
+  return {nanoseconds / billion, nanoseconds % billion};
+}
+
 void dispatch(Call& call) {
-  static constexpr Syscall unknown_call{
-      0,
-      [](Call& unserved) { return unserved.unsupported(concat("system call ", unserved.number)); }};
+  static constexpr Syscall unknown_call{"", refuse};
   const Syscall* found = find_call(call.number);
   const Syscall& entry = found != nullptr ? *found : unknown_call;
   if (entry.cost != nullptr) {
     ++call.process.stats.system_calls;
     call.bill.cycles += call.process.params.costs.*entry.cost;
   }
-  std::int64_t result = 0;
-  try {
-    result = entry.handler(call);
-  } catch (const Errno& error) {
-    result = -error.code;
-  }
+  const std::int64_t result = *or_errno([&] { return entry.handler(call); });
   if (entry.cost == nullptr) call.bill = {};
-  call.process.scheduler.set_result(call.thread, result);
+  if (call.thread.wait) return resume(call);
+  call.process.scheduler.hart(call.core).x[isa::reg::a0] = result;
+}
+
+void resume(Call& call) {
+  Process& process = call.process;
+  Wait& wait = *call.thread.wait;
+  Wait::Result result = wait.attempt ? or_errno([&] { return wait.attempt(call); }) : std::nullopt;
+  if (!result && call.now() >= wait.deadline) result = wait.on_timeout;
+  const int signal = result ? 0 : process.signals.next(call.thread);
+  if (!result && signal == 0)
+    return process.scheduler.block(call.thread, wait.state, wait.deadline);
+
+  result = or_errno([&] {
+    if (wait.finish) wait.finish(call, result.value_or(-EINTR));
+    return result.value_or(-EINTR);
+  });
+  isa::Hart& hart = process.scheduler.hart(call.core);
+  if (signal != 0 && wait.restarts && (process.signals.action(signal).flags & SA_RESTART) != 0) {
+    hart.pc -= ecall_length;
+  } else {
+    hart.x[isa::reg::a0] = *result;
+  }
+  // Only a call that a signal cut short handles it under the mask that it waited with.
+  if (std::optional<SignalSet>& mask = call.thread.signals.mask_to_restore; signal == 0 && mask)
+    process.signals.set_mask(call.thread, *std::exchange(mask, std::nullopt));
+  call.thread.wait.reset();
 }
 
 }  // namespace farside

@@ -3,18 +3,19 @@
 #pragma once
 
 #include <array>
-#include <cerrno>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "components/os/errno.h"
 #include "components/os/process.h"
 
 namespace farside {
 
-// Thrown by a handler, or by a bad guest pointer, to fail the call.
-struct Errno {
-  int code;
+struct Timespec {
+  std::int64_t seconds;
+  std::int64_t nanoseconds;
 };
 
 class Call {
@@ -42,6 +43,16 @@ class Call {
   int integer(std::size_t index) const { return static_cast<int>(arg[index]); }
   // Says once that part of a call is not implemented, and returns the error to give.
   std::int64_t unsupported(const std::string& what, int code = ENOSYS);
+  // The thread that the first argument names; 0 is the caller.
+  Thread& named_thread() const;
+  Cycle now() const { return process.node.timeline.now(); }
+  Timespec to_time(Cycle cycles) const;
+
+  // For a handler to return: the call ends as the Wait decides, at once or later.
+  std::int64_t wait(Wait how) {
+    thread.wait = std::move(how);
+    return 0;
+  }
 
   Process& process;
   Thread& thread;
@@ -56,8 +67,8 @@ class Call {
 };
 
 struct Syscall {
-  std::uint64_t number;
-  // Returns the result or minus an errno. A call that blocks returns what a timeout should.
+  std::string_view name;
+  // Returns the result or minus an errno.
   std::int64_t (*handler)(Call&);
   Cycle KernelCosts::* cost = &KernelCosts::system_call;  // Null if it is free.
 };
@@ -66,18 +77,23 @@ std::span<const Syscall> memory_calls();
 std::span<const Syscall> thread_calls();
 std::span<const Syscall> time_calls();
 std::span<const Syscall> file_calls();
+std::span<const Syscall> signal_calls();
+std::span<const Syscall> system_calls();
 std::span<const Syscall> farside_calls();
+std::map<std::uint64_t, std::string> call_names();
 
-// Runs the call and leaves its result in the thread's a0.
+// Runs the call and leaves its result in the thread's a0, or blocks the thread.
 void dispatch(Call& call);
-
-struct Timespec {
-  std::int64_t seconds;
-  std::int64_t nanoseconds;
-};
+// Goes on with the call that the thread was blocked in.
+void resume(Call& call);
 
 // The cycle at which a guest's timeout ends: counted from now, or as a reading of `clock`.
 Cycle deadline_after(Call& call, Address timespec);
 Cycle deadline_at(Call& call, Address timespec, int clock);
+Timespec time_until(const Call& call, Cycle deadline);
+
+SignalInfo sent_by_process(int code);
+// Blocks the guest's set of signals, in place of the thread's own, until the call returns.
+void mask_during_call(Call& call, Address set, Bytes size);
 
 }  // namespace farside

@@ -1,5 +1,4 @@
-// Calls that Linux does not have. Guests reach them through farside.h, which holds the same
-// numbers.
+// Calls that Linux does not have. Guests reach them through farside.h.
 #include "components/os/syscalls/call.h"
 
 namespace farside {
@@ -35,9 +34,11 @@ std::int64_t sys_set_namespaces(Call& call) {
 
 std::span<const Syscall> farside_calls() {
   static constexpr auto calls = std::to_array<Syscall>({
-      {9200, [](Call& call) { return mark_region(call, call.process.regions.begin); }, nullptr},
-      {9201, [](Call& call) { return mark_region(call, call.process.regions.end); }, nullptr},
-      {9202, sys_set_namespaces},
+      {"farside_region_begin",
+       [](Call& call) { return mark_region(call, call.process.regions.begin); }, nullptr},
+      {"farside_region_end", [](Call& call) { return mark_region(call, call.process.regions.end); },
+       nullptr},
+      {"farside_set_namespaces", sys_set_namespaces},
   });
   return calls;
 }

@@ -48,7 +48,7 @@ std::int64_t sys_ioctl(Call& call) {
 
 std::span<const Syscall> file_calls() {
   static constexpr auto calls =
-      std::to_array<Syscall>({{29, sys_ioctl}, {64, sys_write}, {66, sys_writev}});
+      std::to_array<Syscall>({{"ioctl", sys_ioctl}, {"write", sys_write}, {"writev", sys_writev}});
   return calls;
 }
 

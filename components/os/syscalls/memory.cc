@@ -203,13 +203,13 @@ std::int64_t sys_riscv_flush_icache(Call& call) {
 
 std::span<const Syscall> memory_calls() {
   static constexpr auto calls = std::to_array<Syscall>({
-      {214, sys_brk},
-      {215, sys_munmap, &KernelCosts::unmap},
-      {216, sys_mremap, &KernelCosts::map},
-      {222, sys_mmap, &KernelCosts::map},
-      {226, sys_mprotect, &KernelCosts::map},
-      {233, sys_madvise},
-      {259, sys_riscv_flush_icache},
+      {"brk", sys_brk},
+      {"munmap", sys_munmap, &KernelCosts::unmap},
+      {"mremap", sys_mremap, &KernelCosts::map},
+      {"mmap", sys_mmap, &KernelCosts::map},
+      {"mprotect", sys_mprotect, &KernelCosts::map},
+      {"madvise", sys_madvise},
+      {"riscv_flush_icache", sys_riscv_flush_icache},
   });
   return calls;
 }

@@ -1,4 +1,6 @@
-// Clocks and sleeps. Every clock reads simulated time, and the calendar starts on 1 January 2025.
+// Clocks, sleeps and timers. Every clock reads simulated time.
+#include <sys/time.h>
+
 #include <ctime>
 
 #include "components/os/syscalls/call.h"
@@ -7,25 +9,39 @@ namespace farside {
 namespace {
 
 constexpr std::int64_t billion = 1'000'000'000;
-constexpr std::int64_t calendar_start = 1'735'689'600;
 // Later than this, a timeout would overflow SST's 64-bit picoseconds, so it counts as never.
 constexpr std::int64_t latest_second = 8'000'000;
+constexpr std::size_t most_timers = 4096;
 
 std::int64_t origin_of(int clock) {
   if (clock > CLOCK_TAI) throw Errno{EINVAL};
-  const bool calendar =
-      clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
-  return calendar ? calendar_start : 0;
+  const bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE ||
+                        clock == CLOCK_REALTIME_ALARM || clock == CLOCK_TAI;
+  return calendar ? Process::calendar_start : 0;
+}
+
+bool counts_cpu_time(int clock) {
+  return clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+}
+
+Cycle cycles_on(const Call& call, int clock) {
+  Scheduler& scheduler = call.process.scheduler;
+  if (!counts_cpu_time(clock)) return call.now();
+  // A negative clock holds the complement of an id above three bits, of which one means a thread.
+  const bool of_thread = clock < 0 ? (clock & 4) != 0 : clock == CLOCK_THREAD_CPUTIME_ID;
+  const int id = clock < 0 ? ~(clock >> 3) : 0;
+  const Thread* thread = id == 0 ? &call.thread : scheduler.find(id);
+  if (thread == nullptr) throw Errno{EINVAL};
+  return of_thread ? scheduler.cpu_time(*thread) : scheduler.cpu_time();
 }
 
 Timespec read_clock(const Call& call, int clock) {
-  const NodeContext& node = call.process.node;
-  const auto nanoseconds = static_cast<std::int64_t>(node.clock.nanoseconds(node.timeline.now()));
-  return {origin_of(clock) + nanoseconds / billion, nanoseconds % billion};
+  Timespec time = call.to_time(cycles_on(call, clock));
+  time.seconds += origin_of(clock);
+  return time;
 }
 
-Cycle to_cycles(Call& call, Address address, std::int64_t origin) {
-  const auto time = call.get<Timespec>(address);
+Cycle to_cycles(const Call& call, Timespec time, std::int64_t origin = 0) {
   if (time.seconds < 0 || time.nanoseconds < 0 || time.nanoseconds >= billion) throw Errno{EINVAL};
   if (time.seconds < origin) return 0;
   if (time.seconds - origin > latest_second) return never;
@@ -39,7 +55,7 @@ std::int64_t sys_clock_gettime(Call& call) {
 }
 
 std::int64_t sys_clock_getres(Call& call) {
-  origin_of(call.integer(0));
+  read_clock(call, call.integer(0));
   if (call.arg[1] != 0) call.put(call.arg[1], Timespec{0, 1});
   return 0;
 }
@@ -51,39 +67,154 @@ std::int64_t sys_gettimeofday(Call& call) {
   return 0;
 }
 
-std::int64_t sleep_until(Call& call, Cycle deadline) {
-  call.process.scheduler.block(call.thread, Thread::State::sleep, deadline);
-  return 0;
+// A signal leaves the time that is left at `left`, unless that is null.
+std::int64_t sleep_until(Call& call, Cycle deadline, Address left) {
+  return call.wait({.state = Thread::State::sleep,
+                    .deadline = deadline,
+                    .finish = [=](Call& again, std::int64_t result) {
+                      if (result == -EINTR && left != 0)
+                        again.put(left, time_until(again, deadline));
+                    }});
 }
 
 std::int64_t sys_nanosleep(Call& call) {
-  return sleep_until(call, deadline_after(call, call.arg[0]));
+  return sleep_until(call, deadline_after(call, call.arg[0]), call.arg[1]);
 }
 
 std::int64_t sys_clock_nanosleep(Call& call) {
-  const bool absolute = (call.integer(1) & TIMER_ABSTIME) != 0;
-  return sleep_until(call, absolute ? deadline_at(call, call.arg[2], call.integer(0))
-                                    : deadline_after(call, call.arg[2]));
+  const int clock = call.integer(0);
+  origin_of(clock);
+  if (counts_cpu_time(clock)) return call.unsupported("sleeping on a CPU clock", EINVAL);
+  if ((call.integer(1) & TIMER_ABSTIME) != 0)
+    return sleep_until(call, deadline_at(call, call.arg[2], clock), 0);
+  return sleep_until(call, deadline_after(call, call.arg[2]), call.arg[3]);
+}
+
+using TimerTimes = std::array<Timespec, 2>;  // The interval, then the time left.
+
+// Interval timers count microseconds, so their `unit` is 1000.
+void put_timer(Call& call, int id, Address address, std::int64_t unit) {
+  const Timers::Setting setting = call.process.timers.get(id);
+  TimerTimes times{call.to_time(setting.interval), call.to_time(setting.left)};
+  for (Timespec& time : times) time.nanoseconds /= unit;
+  call.put(address, times);
+}
+
+// They are kept among the POSIX timers, with negative ids.
+int interval_timer(Call& call) {
+  constexpr std::array signals{SIGALRM, SIGVTALRM, SIGPROF};
+  const int which = call.integer(0);
+  if (which < ITIMER_REAL || which > ITIMER_PROF) throw Errno{EINVAL};
+  call.process.timers.create(~which,
+                             {which == ITIMER_REAL ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID,
+                              {.number = signals[which], .code = SI_KERNEL}});
+  return ~which;
+}
+
+std::int64_t sys_getitimer(Call& call) {
+  put_timer(call, interval_timer(call), call.arg[1], 1000);
+  return 0;
+}
+
+std::int64_t sys_setitimer(Call& call) {
+  const int id = interval_timer(call);
+  TimerTimes times = call.arg[1] == 0 ? TimerTimes{} : call.get<TimerTimes>(call.arg[1]);
+  for (Timespec& time : times)
+    time.nanoseconds = std::clamp(time.nanoseconds, -billion, billion) * 1000;
+  const Timers::Setting setting{to_cycles(call, times[0]), to_cycles(call, times[1])};
+  if (call.arg[2] != 0) put_timer(call, id, call.arg[2], 1000);
+  call.process.timers.set(id, setting);
+  return 0;
+}
+
+std::int64_t sys_timer_create(Call& call) {
+  struct Event {
+    std::uint64_t value;
+    int signal, how;
+    ThreadId thread;
+  };
+  Timers& timers = call.process.timers;
+  const int clock = call.integer(0);
+  origin_of(clock);
+  if (counts_cpu_time(clock) && clock != CLOCK_PROCESS_CPUTIME_ID)
+    return call.unsupported("a timer on a thread's CPU clock", EINVAL);
+  if (timers.count() >= most_timers) return -EAGAIN;
+  int id = 0;
+  while (timers.exists(id)) ++id;
+  const auto id_word = static_cast<std::uint64_t>(id);
+  const Event event =
+      call.arg[1] == 0 ? Event{id_word, SIGALRM, SIGEV_SIGNAL, 0} : call.get<Event>(call.arg[1]);
+  const bool silent = event.how == SIGEV_NONE, directed = event.how == SIGEV_THREAD_ID;
+  if (!silent && (event.signal < 1 || event.signal > Signals::last)) return -EINVAL;
+  if (directed && call.process.scheduler.find(event.thread) == nullptr) return -EINVAL;
+  call.put(call.arg[2], id);
+  timers.create(id, {clock,
+                     {.number = silent ? 0 : event.signal,
+                      .code = SI_TIMER,
+                      .subject = id_word,
+                      .value = event.value},
+                     directed ? event.thread : 0});
+  return 0;
+}
+
+int named_timer(const Call& call) {
+  if (call.integer(0) < 0 || !call.process.timers.exists(call.integer(0))) throw Errno{EINVAL};
+  return call.integer(0);
+}
+
+std::int64_t sys_timer_settime(Call& call) {
+  const int id = named_timer(call);
+  const auto [interval, first] = call.get<TimerTimes>(call.arg[2]);
+  Timers::Setting setting{to_cycles(call, interval), to_cycles(call, first)};
+  if ((call.integer(1) & TIMER_ABSTIME) != 0 && setting.left != 0) {
+    const int clock = call.process.timers.clock(id);
+    const Cycle at = to_cycles(call, first, origin_of(clock)), now = cycles_on(call, clock);
+    setting.left = at == never ? never : std::max(at, now + 1) - now;
+  }
+  if (call.arg[3] != 0) put_timer(call, id, call.arg[3], 1);
+  call.process.timers.set(id, setting);
+  return 0;
+}
+
+std::int64_t sys_timer_gettime(Call& call) {
+  put_timer(call, named_timer(call), call.arg[1], 1);
+  return 0;
+}
+
+std::int64_t sys_timer_delete(Call& call) {
+  call.process.timers.remove(named_timer(call));
+  return 0;
 }
 
 }  // namespace
 
 Cycle deadline_after(Call& call, Address timespec) {
-  const Cycle cycles = to_cycles(call, timespec, 0);
-  return cycles == never ? never : call.process.node.timeline.now() + cycles;
+  const Cycle cycles = to_cycles(call, call.get<Timespec>(timespec));
+  return cycles == never ? never : call.now() + cycles;
 }
 
 Cycle deadline_at(Call& call, Address timespec, int clock) {
-  return to_cycles(call, timespec, origin_of(clock));
+  return to_cycles(call, call.get<Timespec>(timespec), origin_of(clock));
+}
+
+Timespec time_until(const Call& call, Cycle deadline) {
+  if (deadline == never) return {latest_second + 1, 0};
+  return call.to_time(deadline - std::min(deadline, call.now()));
 }
 
 std::span<const Syscall> time_calls() {
   static constexpr auto calls = std::to_array<Syscall>({
-      {101, sys_nanosleep},
-      {113, sys_clock_gettime},
-      {114, sys_clock_getres},
-      {115, sys_clock_nanosleep},
-      {169, sys_gettimeofday},
+      {"nanosleep", sys_nanosleep},
+      {"clock_gettime", sys_clock_gettime},
+      {"clock_getres", sys_clock_getres},
+      {"clock_nanosleep", sys_clock_nanosleep},
+      {"gettimeofday", sys_gettimeofday},
+      {"getitimer", sys_getitimer},
+      {"setitimer", sys_setitimer},
+      {"timer_create", sys_timer_create},
+      {"timer_settime", sys_timer_settime},
+      {"timer_gettime", sys_timer_gettime},
+      {"timer_delete", sys_timer_delete},
   });
   return calls;
 }

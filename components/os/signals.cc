@@ -1,0 +1,115 @@
+#include "components/os/signals.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace farside {
+namespace {
+
+constexpr int first_queued = 32;  // Lower signals are pending at most once.
+
+SignalSet set_of(const std::vector<SignalInfo>& queue) {
+  SignalSet set = 0;
+  for (const SignalInfo& info : queue) set |= signal_bit(info.number);
+  return set;
+}
+
+int lowest(SignalSet set) { return std::countr_zero(set) + 1; }
+
+}  // namespace
+
+SignalAction Signals::action(int number) const {
+  const auto found = actions_.find(number);
+  return found == actions_.end() ? SignalAction{} : found->second;
+}
+
+bool Signals::is_ignored(int number) const {
+  const Address handler = action(number).handler;
+  const bool harmless =
+      number == SIGCHLD || number == SIGCONT || number == SIGURG || number == SIGWINCH;
+  return handler == SignalAction::ignore || (handler == SignalAction::by_default && harmless);
+}
+
+void Signals::set_action(int number, const SignalAction& action) {
+  actions_[number] = action;
+  if (!is_ignored(number)) return;
+  const auto is_it = [&](const SignalInfo& info) { return info.number == number; };
+  std::erase_if(shared_, is_it);
+  for (Thread* thread : scheduler_.live()) std::erase_if(thread->signals.pending, is_it);
+}
+
+void Signals::set_mask(Thread& thread, SignalSet blocked) {
+  thread.signals.blocked = blocked & ~unblockable;
+  retarget();
+}
+
+bool Signals::send(const SignalInfo& info, Thread* thread) {
+  const SignalSet bit = signal_bit(info.number);
+  const Thread* judge = thread != nullptr ? thread : scheduler_.find(Scheduler::first_thread);
+  // A blocked signal is kept, since its action may change before it is unblocked.
+  if (is_ignored(info.number) && (judge == nullptr || (judge->signals.blocked & bit) == 0))
+    return true;
+  std::vector<SignalInfo>& queue = thread != nullptr ? thread->signals.pending : shared_;
+  if (info.number < first_queued && (set_of(queue) & bit) != 0) return true;
+  if (info.number >= first_queued && queue.size() >= most_queued) return false;
+  queue.push_back(info);
+  if (thread != nullptr) {
+    alert(*thread, bit);
+  } else {
+    retarget();
+  }
+  return true;
+}
+
+void Signals::retarget() {
+  if (shared_.empty()) return;
+  SignalSet unclaimed = set_of(shared_);
+  for (Thread* thread : scheduler_.live()) {
+    if (alert(*thread, unclaimed)) unclaimed &= ~thread->signals.accepted();
+  }
+}
+
+bool Signals::alert(Thread& thread, SignalSet signals) {
+  if ((signals & thread.signals.accepted()) == 0) return false;
+  if (thread.state == Thread::State::runnable) {
+    scheduler_.interrupt(thread);
+  } else {
+    scheduler_.wake(thread);
+  }
+  return true;
+}
+
+SignalSet Signals::pending(const Thread& thread) const {
+  return set_of(thread.signals.pending) | set_of(shared_);
+}
+
+std::optional<SignalInfo> Signals::take(Thread& thread, SignalSet wanted) {
+  for (std::vector<SignalInfo>* queue : {&thread.signals.pending, &shared_}) {
+    const SignalSet found = set_of(*queue) & wanted;
+    if (found == 0) continue;
+    const auto first = std::ranges::find(*queue, lowest(found), &SignalInfo::number);
+    const SignalInfo info = *first;
+    queue->erase(first);
+    return info;
+  }
+  return std::nullopt;
+}
+
+int Signals::find_next(Thread& thread) {
+  while (const SignalSet open = pending(thread) & ~thread.signals.blocked) {
+    if (!is_ignored(lowest(open))) return lowest(open);
+    take(thread, signal_bit(lowest(open)));
+  }
+  return 0;
+}
+
+std::string signal_name(int number) {
+  static constexpr std::array names{
+      "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1", "SEGV",
+      "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN", "TTOU",
+      "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "IO",   "PWR",  "SYS"};
+  return number < first_queued ? std::string("SIG") + names.at(number - 1)
+                               : "signal " + std::to_string(number);
+}
+
+}  // namespace farside
