@@ -1,5 +1,34 @@
-"""Result folders in pandas."""
+"""Result folders in pandas. docs/results.md describes the tables.
 
-from farside.analysis.tables import load
+`farside.analysis.plots` draws them, `reports` writes pages, and `study` runs studies.
+"""
 
-__all__ = ["load"]
+from farside.analysis.compare import geomean, speedup
+from farside.analysis.energy_model import energy
+from farside.analysis.measurements import (
+    cycle_breakdown,
+    functions,
+    histogram,
+    latency_breakdown,
+    links,
+    percentiles,
+    traffic,
+)
+from farside.analysis.tables import load, table
+from farside.analysis.text import to_csv
+
+__all__ = [
+    "cycle_breakdown",
+    "energy",
+    "functions",
+    "geomean",
+    "histogram",
+    "latency_breakdown",
+    "links",
+    "load",
+    "percentiles",
+    "speedup",
+    "table",
+    "to_csv",
+    "traffic",
+]

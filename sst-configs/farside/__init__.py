@@ -6,5 +6,6 @@
 from farside.cluster import Cluster
 from farside.errors import InputError
 from farside.result import Result
+from farside.sweeps import Sweep, sweep
 
-__all__ = ["Cluster", "InputError", "Result"]
+__all__ = ["Cluster", "InputError", "Result", "Sweep", "sweep"]

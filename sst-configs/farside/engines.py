@@ -6,22 +6,24 @@ import contextlib
 import itertools
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
-import sys
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from farside import paths
 from farside.errors import InputError
+from farside.progress import Console, Watcher
 from farside.result import Result
 
 ENGINES = ("embedded", "sst")
 REFERENCE_MODELS = {"memory.model": "memhierarchy", "network.model": "merlin"}
 _PREFIX = "farside: "
+_PROGRESS = re.compile(r"farside: at cycle (\d+)\n")
+_NOISE = re.compile(rf"Simulation is complete|{_PROGRESS.pattern}")
 
 
 class Resolved(NamedTuple):
@@ -62,7 +64,14 @@ def sst_environment() -> dict[str, str]:
     }
 
 
-def run(job: Mapping[str, str], engine: str | None, ranks: int = 1, threads: int = 1) -> Result:
+def run(
+    job: Mapping[str, str],
+    engine: str | None,
+    ranks: int = 1,
+    threads: int = 1,
+    watcher: Watcher | None = None,
+) -> Result:
+    watcher = watcher or Console()
     engine = choose_engine(job, engine, ranks, threads)
     if engine == "sst":
         job = {**REFERENCE_MODELS, **job}
@@ -72,9 +81,9 @@ def run(job: Mapping[str, str], engine: str | None, ranks: int = 1, threads: int
     placed = {**job, "out": str(out)}
     try:
         if engine == "sst":
-            _execute(command, {**sst_environment(), "FARSIDE_JOB": json.dumps(placed)})
+            _execute(command, {**sst_environment(), "FARSIDE_JOB": json.dumps(placed)}, watcher)
         else:
-            _execute(_embedded("run", placed), {})
+            _execute(_embedded("run", placed), {}, watcher)
     except InputError:
         if "out" not in job:
             with contextlib.suppress(OSError):
@@ -112,31 +121,35 @@ def _sst(ranks: int, threads: int) -> list[str]:
     return [*launcher, "sst", "--num-threads", str(threads), str(script)]
 
 
-def _execute(command: list[str], variables: Mapping[str, str]) -> None:
+def _execute(command: list[str], variables: Mapping[str, str], watcher: Watcher) -> None:
     """Passes on what the simulator says, except that a refusal becomes an InputError."""
-    with tempfile.TemporaryFile() as log:
-        environment = {**os.environ, **variables}
-        with subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment
-        ) as process:
-            try:
-                process.wait()
-            except BaseException:
-                process.send_signal(signal.SIGTERM)
-                process.wait()
-                raise
-            finally:
-                log.seek(0)
-                said = [
-                    line
-                    for line in log.read().decode(errors="replace").splitlines(keepends=True)
-                    if not line.startswith("Simulation is complete")
-                ]
-                if process.returncode != 2:
-                    sys.stderr.writelines(said)
+    said: list[str] = []
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env={**os.environ, "FARSIDE_PROGRESS": "1", **variables},
+        errors="replace",
+    ) as process:
+        assert process.stdout is not None
+        try:
+            watcher.started(process)
+            for line in process.stdout:
+                if progress := _PROGRESS.fullmatch(line):
+                    watcher.reached(int(progress[1]))
+                else:
+                    said.append(line)
+        except BaseException:
+            process.send_signal(signal.SIGTERM)
+            said += process.stdout
+            raise
+        finally:
+            if process.wait() < 0:
+                name = signal.Signals(-process.returncode).name
+                said.append(f"{_PREFIX}the simulator was killed by {name}\n")
+            said = [line for line in said if not _NOISE.match(line)]
+            watcher.ended("" if process.returncode == 2 else "".join(said))
     if process.returncode == 2:
         ours = [line for line in said if line.startswith(_PREFIX)] or said
         raise InputError("".join(dict.fromkeys(ours)).removeprefix(_PREFIX).strip())
-    if process.returncode < 0:
-        name = signal.Signals(-process.returncode).name
-        print(f"{_PREFIX}the simulator was killed by {name}", file=sys.stderr)

@@ -44,6 +44,9 @@ class Result:
     def __repr__(self) -> str:
         return f"<Result {str(self.path)!r}: {self.status}, {self.cycles} cycles>"
 
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
     @property
     def ok(self) -> bool:
         """Whether every node exited with 0."""
@@ -51,9 +54,9 @@ class Result:
 
     @functools.cached_property
     def stats(self) -> pd.DataFrame:
-        from farside.analysis import load
+        from farside.analysis.tables import load
 
-        return load(self.path)
+        return load(self, config=())
 
     def stdout(self, node: int = 0) -> str:
         return self._stream("stdout", node)

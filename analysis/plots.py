@@ -1,0 +1,171 @@
+"""A plot for each measurement, and `lines`, `bars` and `stacks` for any table.
+
+Each returns a Matplotlib Figure, to change or to `savefig`. Other keywords, such as `title`, go to
+Axes.set, and `ax` draws on your own axes.
+"""
+
+from __future__ import annotations
+
+import itertools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import colors, ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from farside.analysis import charts, energy_model, measurements
+from farside.analysis.charts import bars, lines, stacks
+from farside.analysis.measurements import Path
+from farside.analysis.source import Source
+
+__all__ = [
+    "bars",
+    "cycle_breakdown",
+    "energy",
+    "functions",
+    "latency_breakdown",
+    "latency_tail",
+    "lines",
+    "links",
+    "stacks",
+    "traffic",
+]
+
+_MOST_BARS = 16
+_MOST_CELLS = 256
+
+
+def _parts(table: pd.DataFrame, after: str) -> list[str]:
+    names = list(table.columns)
+    return [name for name in names[names.index(after) + 1 :] if name != "total"]
+
+
+def cycle_breakdown(path: Path, region: str = "all", **labels: Any) -> Figure:
+    """Shares of core cycles, for each run of a sweep or each node of a run.
+
+    Many nodes are shown in groups of neighbours.
+    """
+    source = Source.of(path)
+    table = measurements.cycle_breakdown(source, region, by_node=not source.is_sweep)
+    parts = _parts(table, "status" if source.is_sweep else "node")
+    if not source.is_sweep and len(table) > _MOST_BARS:
+        groups = table.groupby(np.arange(len(table)) // -(-len(table) // _MOST_BARS))
+        table = groups.sum().assign(node=groups["node"].agg(lambda n: f"{n.min()}-{n.max()}"))
+    table[parts] = 100 * table[parts].div(table[parts].sum(axis=1), axis=0)
+    labels = {"xlabel": "share of core cycles (%)", "xlim": (0, 100), **labels}
+    return stacks(table, parts, source.axes if source.is_sweep else "node", **labels)
+
+
+def latency_breakdown(path: Path, region: str = "all", **labels: Any) -> Figure:
+    source = Source.of(path)
+    table = measurements.latency_breakdown(source, region)
+    labels = {"xlabel": "mean latency of a remote operation (cycles)", **labels}
+    return stacks(table, measurements.LATENCY_PARTS, source.axes, **labels)
+
+
+def energy(
+    path: Path, region: str = "all", costs: energy_model.Costs = None, **labels: Any
+) -> Figure:
+    source = Source.of(path)
+    table = energy_model.energy(source, region, costs)
+    parts = _parts(table, "status")
+    scales = {"J": 1, "mJ": 1e3, "µJ": 1e6}
+    unit = next((name for name in scales if table["total"].max() * scales[name] >= 1), "µJ")
+    table[parts] *= scales[unit]
+    return stacks(table, parts, source.axes, **{"xlabel": f"dynamic energy ({unit})", **labels})
+
+
+def latency_tail(
+    path: Path, of: str = "latency", region: str = "all", ax: Axes | None = None, **labels: Any
+) -> Figure:
+    """The share of a histogram at or above each value: for each run of a sweep, or each kind."""
+    source = Source.of(path)
+    if source.is_sweep:
+        merged = measurements.histogram(source, of, region)
+        curves = {
+            ", ".join(map(str, run.labels.values())): merged[merged["run"] == number]
+            for number, run in enumerate(source.runs)
+            if run.status == "ok"
+        }
+    else:
+        kinds = measurements.histograms(of)
+        curves = {
+            name.partition(".")[2]: measurements.histogram(source, name, region) for name in kinds
+        }
+    curves = {name: buckets for name, buckets in curves.items() if len(buckets)}
+    figure, ax = charts.canvas(ax)
+    handles = []
+    for buckets, colour in zip(curves.values(), itertools.cycle(charts.COLOURS), strict=False):
+        share = 100 * buckets["count"][::-1].cumsum()[::-1] / buckets["count"].sum()
+        middles = (buckets["low"] + buckets["high"]) / 2
+        handles += ax.step(middles, share, color=colour, marker="o" if len(share) == 1 else "")
+    if curves:
+        ax.set(xscale="log", yscale="log")
+        for axis, (low, high) in ((ax.xaxis, ax.get_xlim()), (ax.yaxis, ax.get_ylim())):
+            steps = (1,) if high > 300 * low else (1, 2, 5)
+            axis.set_major_locator(
+                ticker.LogLocator(subs=steps) if high > 5 * low else ticker.MaxNLocator(6)
+            )
+            charts.readable(axis)
+    ax.grid(color="#e6e9ee")
+    labels = {"xlabel": "latency (cycles)", "ylabel": "share at least this slow (%)", **labels}
+    charts.finish(ax, handles, list(curves), ", ".join(source.axes), **labels)
+    return figure
+
+
+def traffic(path: Path, region: str = "all", ax: Axes | None = None, **labels: Any) -> Figure:
+    """For one run. With many nodes, a cell adds up a block of neighbours."""
+    matrix = measurements.traffic(path, region).to_numpy()
+    nodes = len(matrix)
+    block = -(-nodes // _MOST_CELLS)
+    starts = np.arange(0, nodes, block)
+    cells = np.add.reduceat(np.add.reduceat(matrix, starts, axis=0), starts, axis=1)
+    figure, ax = charts.canvas(ax, height=4.8, width=6.2)
+    what = "bytes sent" + (f", in blocks of {block} by {block} nodes" if block > 1 else "")
+    _heat(figure, ax, cells, what, (nodes, nodes), "equal")
+    ax.set(**{"xlabel": "destination node", "ylabel": "source node", **labels})
+    return figure
+
+
+def links(path: Path, ax: Axes | None = None, **labels: Any) -> Figure:
+    """For one run, the share of each router port's bandwidth that it used."""
+    source = Source.of(path)
+    source.only_run("a map of links")
+    used = measurements.links(source)
+    shape = (int(used["port"].max()) + 1, int(used["router"].max()) + 1) if len(used) else (1, 1)
+    cells = np.zeros(shape)
+    cells[used["port"].astype(int), used["router"].astype(int)] = 100 * used["utilisation"]
+    figure, ax = charts.canvas(ax, height=2.8)
+    _heat(figure, ax, cells, "utilisation (%)", shape, "auto")
+    ax.set(**{"xlabel": "router", "ylabel": "output port", **labels})
+    return figure
+
+
+def functions(path: Path, region: str = "all", most: int = 12, **labels: Any) -> Figure:
+    """For one run, the guest functions that took the most core cycles."""
+    source = Source.of(path)
+    source.only_run("a profile")
+    top = measurements.functions(source, region).head(most)
+    table = pd.DataFrame({"function": top["function"], "": 100 * top["share"]})
+    labels = {"xlabel": "share of core cycles (%)", "ylabel": "", **labels}
+    return stacks(table, [""], "function", **labels)
+
+
+def _heat(
+    figure: Figure, ax: Axes, cells: Any, what: str, shape: tuple[int, int], aspect: Any
+) -> None:
+    """A cell with nothing stays white."""
+    used = cells[cells > 0]
+    low, high = (used.min(), used.max()) if len(used) else (1, 1)
+    image = ax.imshow(
+        np.ma.masked_equal(cells, 0),
+        norm=colors.LogNorm(low, high) if high > 100 * low else colors.Normalize(0, high),
+        extent=(-0.5, shape[1] - 0.5, shape[0] - 0.5, -0.5),
+        aspect=aspect,
+        interpolation="nearest",
+    )
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(ticker.MaxNLocator(8, integer=True, min_n_ticks=1))
+    charts.readable(figure.colorbar(image, ax=ax, label=what).ax.yaxis)

@@ -1,0 +1,121 @@
+"""Running the missing points of a sweep, each in its own simulator process."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+from farside import engines, folders
+from farside.errors import InputError
+from farside.fingerprint import Fingerprints
+from farside.grid import Point
+from farside.progress import progress_bar
+from farside.sweeps import Run
+
+
+class Runner:
+    """It watches all of its simulators itself, so that it can stop them."""
+
+    def __init__(self, folder: Path, fingerprints: Fingerprints) -> None:
+        self._folder = folder
+        self._fingerprints = fingerprints
+        self._running: dict[int, subprocess.Popen[str]] = {}
+        self._said: dict[int, str] = {}
+        self._stopping = False
+
+    def complete(self, points: Mapping[str, Point], jobs: int | None) -> int:
+        """`points` are by fingerprint. Returns how many had been run before."""
+        self._folder.mkdir(exist_ok=True)
+        for abandoned in self._folder.glob("partial-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        missing = [name for name in points if not self._is_done(name)]
+        # The largest go first, so that no long run is left to finish alone.
+        missing.sort(key=lambda name: -_nodes(points[name]))
+        reused = len(points) - len(missing)
+        if jobs is None:
+            widest = max(point.ranks * point.threads for point in points.values())
+            jobs = max(1, len(os.sched_getaffinity(0)) // widest)
+
+        self._bar = progress_bar(total=len(points), initial=reused, unit="run", leave=False)
+        told: set[str] = set()
+        with self._bar, ThreadPoolExecutor(jobs) as pool:
+            try:
+                futures = [pool.submit(self._run, name, points[name]) for name in missing]
+                for future in as_completed(futures):
+                    for news in future.result():
+                        if news not in told:
+                            self._bar.write(news, file=sys.stderr)
+                        told.add(news)
+                    self._bar.update()
+            except BaseException:
+                self._stopping = True
+                for process in list(self._running.values()):
+                    process.terminate()
+                raise
+        return reused
+
+    def _is_done(self, name: str) -> bool:
+        """A failure is a result, since the same run would fail again. An interruption is not."""
+        path = self._folder / name
+        try:
+            status = Run({}, path).status
+        except InputError:
+            return False
+        return status not in ("pending", "refused", "interrupted") and (path / "stats.csv").exists()
+
+    def _run(self, name: str, point: Point) -> list[str]:
+        """Returns what the user should hear of it."""
+        if self._stopping:
+            return []
+        final = self._folder / name
+        shutil.rmtree(final, ignore_errors=True)
+        refusal = Run({}, final).refusal
+        refusal.unlink(missing_ok=True)
+        # A simulator that outlives a killed sweep must not share a folder with its successor.
+        with tempfile.TemporaryDirectory(prefix="partial-", dir=self._folder) as private:
+            job = {**point.job, "out": os.path.join(private, "run")}
+            try:
+                result = engines.run(job, point.engine, point.ranks, point.threads, self)
+            except InputError as error:
+                if self._stopping:
+                    return []
+                said = self._said.pop(threading.get_ident(), "").strip()
+                folders.write_whole(refusal, said or str(error))
+                warnings = []
+            else:
+                if self._fingerprints.of(point) != name:
+                    raise InputError(
+                        "the simulator, the program or an input changed during the sweep; "
+                        "start it again"
+                    )
+                result.path.rename(final)
+                warnings = [f"farside: warning: {text}" for text in result.summary["warnings"]]
+        run = Run(point.labels, final)
+        said = self._said.pop(threading.get_ident(), "").strip()
+        cause = said if run.status == "interrupted" and said else run.message
+        trouble = [] if run.status == "ok" else [f"farside: {run.name}: {run.status}: {cause}"]
+        return warnings + trouble
+
+    def started(self, process: subprocess.Popen[str]) -> None:
+        self._running[threading.get_ident()] = process
+        if self._stopping:
+            process.terminate()
+
+    def reached(self, cycle: int) -> None:
+        self._bar.set_postfix_str(f"a run is at cycle {cycle:,}")
+
+    def ended(self, said: str) -> None:
+        self._running.pop(threading.get_ident(), None)
+        self._said[threading.get_ident()] = said
+
+
+def _nodes(point: Point) -> int:
+    text = point.job.get("nodes", "1")
+    return int(text) if text.isdecimal() else 1
