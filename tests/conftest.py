@@ -16,8 +16,8 @@ def pytest_collection_modifyitems(items):
 def pytest_terminal_summary(terminalreporter):
     if not HAVE_SST:
         terminalreporter.write_line(
-            "SST is not installed, so only the embedded engine was tested. The tests of the element "
-            "library, Merlin, memHierarchy and MPI were skipped, as listed here.",
+            "SST is not installed, so only the embedded engine was tested. The tests of the "
+            "element library, Merlin, memHierarchy and MPI were skipped, as listed here.",
             yellow=True,
         )
 

@@ -53,7 +53,7 @@ def main(words):
     os.chdir(ROOT)
     formatted = sources(".c", ".cc", ".h")
     if words == ["--fix"]:
-        fixes = [["clang-format", "-i", *formatted], ["ruff", "check", "--fix"], ["ruff", "format"]]
+        fixes = [["clang-format", "-i", *formatted], ["ruff", "format"], ["ruff", "check", "--fix"]]
         return all(list(map(passes, fixes)))
     commands = [
         ["clang-format", "--dry-run", "--Werror", *formatted],

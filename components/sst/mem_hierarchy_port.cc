@@ -4,6 +4,7 @@
 
 #include <sst/core/interfaces/stdMem.h>
 
+#include <iostream>
 #include <unordered_map>
 
 #include "components/sst/events.h"
@@ -63,6 +64,14 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   void complete(unsigned phase) override { memory_->complete(phase); }
   void finish() override { memory_->finish(); }
 
+  // Nothing tells an interface what kind of cache is below it, until one aborts.
+  void emergencyShutdown() override {
+    if (!wrote_ || write_was_served_) return;
+    std::cerr << "farside: " + getParentComponentName() +
+                     ": its first write to memory was not served; the first memHierarchy cache "
+                     "below a node must have L1=1\n";
+  }
+
  private:
   struct Model final : MemoryPort {
     Model(MemHierarchyPort& owner, const NodeContext& context) : port(owner), node(context) {}
@@ -104,6 +113,7 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
     const MemoryRequest request = take<Due>(event)->request;
     Memory::Request* sent = nullptr;
     if (request.write) {
+      wrote_ = true;
       sent = new Memory::Write(request.line, line_, {});
     } else {
       sent = new Memory::Read(request.line, line_);
@@ -113,6 +123,7 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   }
 
   void replied(Memory::Request* reply) {
+    write_was_served_ = write_was_served_ || dynamic_cast<Memory::WriteResp*>(reply) != nullptr;
     const auto entry = awaited_.extract(std::unique_ptr<Memory::Request>(reply)->getID());
     if (entry) inbox->memory_replied(*entry.mapped().client, entry.mapped().token);
   }
@@ -123,6 +134,8 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   Bytes line_ = 0;
   Bytes capacity_ = 0;
   unsigned ends_reached_ = 0;
+  bool wrote_ = false;
+  bool write_was_served_ = false;
 };
 
 }  // namespace farside::sst

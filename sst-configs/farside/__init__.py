@@ -1,6 +1,6 @@
 """Describe a RISC-V cluster, run a program on it, and read the results.
 
-`sst` imports this package with its own interpreter, so importing it needs only the standard library.
+`sst` imports this package with its own interpreter, so importing it needs no other package.
 """
 
 from farside.cluster import Cluster
