@@ -25,6 +25,7 @@ Config::Values values_of(SST::Params& params) {
   for (const std::string& key : params.getKeys()) {
     values[key] = params.find<std::string>(key, std::string());
   }
+  values.erase("<set_name>");  // SST's own, in every shared set.
   params.enableVerify(verified);
   return values;
 }

@@ -4,6 +4,7 @@
 
 #include <sst/core/interfaces/stdMem.h>
 
+#include <atomic>
 #include <iostream>
 #include <unordered_map>
 
@@ -64,12 +65,13 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   void complete(unsigned phase) override { memory_->complete(phase); }
   void finish() override { memory_->finish(); }
 
-  // Nothing tells an interface what kind of cache is below it, until one aborts.
+  // memHierarchy aborts over these two mismatches in its own terms, and cannot be asked beforehand.
   void emergencyShutdown() override {
-    if (!wrote_ || write_was_served_) return;
-    std::cerr << "farside: " + getParentComponentName() +
-                     ": its first write to memory was not served; the first memHierarchy cache "
-                     "below a node must have L1=1\n";
+    static std::atomic_flag said;
+    if (write_was_served_ || said.test_and_set()) return;
+    std::cerr << concat("farside: ", getParentComponentName(),
+                        ": if memHierarchy raised that error, check its rules: ",
+                        ends_reached_ < 2 ? range_rule() : "the first cache must have L1=1", "\n");
   }
 
  private:
@@ -96,12 +98,13 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
       throw InputError("memory.line is ", line_, "B, but the cache_line_size below it is ", line,
                        "; give them the same");
     }
-    if (ends_reached_ < 2) {
-      throw InputError(
-          "the memory below it does not serve every address from 0 up to memory.size (",
-          format_quantity(Quantity::size, capacity_),
-          "); raise its mem_size and addr_range_end, or lower memory.size");
-    }
+    if (ends_reached_ < 2) throw InputError(range_rule());
+  }
+
+  std::string range_rule() const {
+    return concat("its memory must serve every address from 0 up to memory.size (",
+                  format_quantity(Quantity::size, capacity_),
+                  "); raise mem_size and addr_range_end, or lower memory.size");
   }
 
   void issue_at(Picoseconds time, const MemoryRequest& request) {
@@ -113,7 +116,6 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
     const MemoryRequest request = take<Due>(event)->request;
     Memory::Request* sent = nullptr;
     if (request.write) {
-      wrote_ = true;
       sent = new Memory::Write(request.line, line_, {});
     } else {
       sent = new Memory::Read(request.line, line_);
@@ -134,7 +136,6 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   Bytes line_ = 0;
   Bytes capacity_ = 0;
   unsigned ends_reached_ = 0;
-  bool wrote_ = false;
   bool write_was_served_ = false;
 };
 

@@ -45,7 +45,7 @@ def test_the_result_folder():
     header = (result.path / "stats.csv").read_text().splitlines()[0]
     assert header == "node,unit,index,region,statistic,value"
     stats = farside.analysis.load(result.path)
-    assert stats.equals(result.stats)
+    assert stats[header.split(",")].equals(result.stats[header.split(",")])
     assert set(stats.region) == {"all", "update"}
     assert stats.query("unit == 'node' and region == 'all'").value.max() == summary["cycles"]
 

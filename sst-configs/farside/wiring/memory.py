@@ -25,7 +25,7 @@ def attach_hierarchy(node: Any, name: str, values: Mapping[str, Any]) -> tuple[A
     cache.addParams(
         {
             "L1": 1,  # No other kind of cache accepts a write.
-            "cache_frequency": f"{cycle}ps",
+            "cache_frequency": f"{values['node.clock']}Hz",
             "cache_size": f"{values['l2.size']}B",
             "cache_line_size": line,
             "associativity": values["l2.ways"],
@@ -39,7 +39,7 @@ def attach_hierarchy(node: Any, name: str, values: Mapping[str, Any]) -> tuple[A
     controller = sst.Component(f"{name}.memory", "memHierarchy.MemController")
     controller.addParams(
         {
-            "clock": f"{-(-line * 10**12 // values['dram.bandwidth'])}ps",
+            "clock": f"{values['dram.bandwidth'] / line}Hz",
             "backing": "none",
             "addr_range_end": values["memory.size"] - 1,
         }
