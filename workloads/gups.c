@@ -8,8 +8,7 @@
 // HPCC verifies by repeating the updates, which must restore the table, and lets 1% of it be wrong.
 // Updates here are atomic, so none may be. A checksum also shows that they were made at all.
 #include <farside.h>
-#include <xbgas.h>
-#include <xbrtime.h>
+#include <shmem.h>
 
 #include "workload.h"
 
@@ -47,9 +46,9 @@ static void update(const struct Table* table, uint64_t value, uint64_t updates) 
     value = next(value);
     const uint64_t index = value & mask;
     const uint64_t node = by_shifting ? index >> shift : index / per_node;
-    xbgas_xor64(node + 1, &words[index - node * per_node], value);
+    shmem_uint64_atomic_xor(&words[index - node * per_node], value, (int)node);
   }
-  xbrtime_barrier();
+  shmem_barrier_all();
 }
 
 // Linear in `value`, and different for different places.
@@ -75,7 +74,7 @@ static struct Table make_table(uint64_t words_per_node, uint64_t me, uint64_t no
   while (table.size < words_per_node * nodes) table.size *= 2;
   table.per_node = (table.size + nodes - 1) / nodes;
   table.first = me * table.per_node;
-  table.words = allocated(xbrtime_malloc(table.per_node * sizeof(uint64_t)));
+  table.words = allocated(shmem_malloc(table.per_node * sizeof(uint64_t)));
   for (; table.count < table.per_node && table.first + table.count < table.size; ++table.count) {
     table.words[table.count] = table.first + table.count;
   }
@@ -84,14 +83,14 @@ static struct Table make_table(uint64_t words_per_node, uint64_t me, uint64_t no
 
 int main(int argc, char** argv) {
   static uint64_t total_checksum, total_errors;
-  xbrtime_init();
-  const uint64_t me = xbrtime_mype();
-  const uint64_t nodes = xbrtime_num_pes();
+  shmem_init();
+  const uint64_t me = shmem_my_pe();
+  const uint64_t nodes = shmem_n_pes();
   const uint64_t log2_words = size_argument(argc, argv, 1, "LOG2_WORDS", 10, 0, 32);
   const struct Table table = make_table(UINT64_C(1) << log2_words, me, nodes);
   const uint64_t updates = size_argument(argc, argv, 2, "UPDATES", 4 * table.per_node, 1, 1e12);
   const uint64_t start = stream_at(me * updates);
-  xbrtime_barrier();
+  shmem_barrier_all();
 
   const uint64_t began = farside_nanoseconds();
   farside_region_begin("update");
@@ -99,13 +98,13 @@ int main(int argc, char** argv) {
   farside_region_end("update");
   const uint64_t nanoseconds = farside_nanoseconds() - began;
 
-  xbrtime_uint64_atomic_bxor(&total_checksum, checksum(&table, start, updates), 0);
-  xbrtime_barrier();
+  shmem_uint64_atomic_xor(&total_checksum, checksum(&table, start, updates), 0);
+  shmem_barrier_all();
   update(&table, start, updates);
   uint64_t errors = 0;
   for (uint64_t i = 0; i < table.count; ++i) errors += table.words[i] != table.first + i;
-  xbrtime_uint64_atomic_add(&total_errors, errors, 0);
-  xbrtime_close();
+  shmem_uint64_atomic_add(&total_errors, errors, 0);
+  shmem_finalize();
   if (me != 0) return 0;
 
   printf("%" PRIu64 " updates to %" PRIu64 " words in %" PRIu64 " ns: %.6f GUPS, %" PRIu64

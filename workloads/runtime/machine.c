@@ -1,29 +1,63 @@
+// How a program starts and ends.
 #include "machine.h"
 
-#include <stdbool.h>
-#include <xbrtime.h>
+#include <farside.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-struct FarsideMachine farside_machine;
-static bool started;
+#include "collectives/group.h"
+#include "rdma.h"
+#include "remote.h"
 
-// It runs before any other constructor, since programs may overwrite these registers.
-__attribute__((constructor(101))) static void read_machine(void) {
-  __asm__ volatile("movebe %0, e10" : "=r"(farside_machine.pe));
-  __asm__ volatile("movebe %0, e11" : "=r"(farside_machine.pes));
-  __asm__ volatile("movebe %0, e12" : "=r"(farside_machine.heap_size));
-  __asm__ volatile("movebe %0, e13" : "=r"(farside_machine.heap));
-  __asm__ volatile("movebe %0, e14" : "=r"(farside_machine.barrier_page));
+struct Machine farside_machine;
+struct Group farside_world;
+
+// The kernel's last signal. A program has no other use for it.
+enum { EXIT_SIGNAL = 64 };
+
+static volatile int* exit_status(void) {
+  return (int*)(farside_machine.barrier_page + EXIT_STATUS_OFFSET);
 }
 
-int xbrtime_init(void) {
-  started = true;
-  return 0;
+static void exit_as_told(int signal_number) {
+  (void)signal_number;
+  exit(*exit_status());
 }
 
-void xbrtime_close(void) {
-  if (started) xbrtime_barrier();
-  started = false;
+// It runs before any other constructor, since programs may overwrite e10 to e14.
+__attribute__((constructor(101))) static void start_runtime(void) {
+  struct Machine* machine = &farside_machine;
+  __asm__ volatile("movebe %0, e10" : "=r"(machine->pe));
+  __asm__ volatile("movebe %0, e11" : "=r"(machine->pes));
+  __asm__ volatile("movebe %0, e12" : "=r"(machine->heap_size));
+  __asm__ volatile("movebe %0, e13" : "=r"(machine->heap));
+  __asm__ volatile("movebe %0, e14" : "=r"(machine->barrier_page));
+  machine->settings = (struct Settings){.element_limit = 32, .namespaces = 4096};
+  if (machine->settings.rdma) {
+    farside_rdma_open();
+  } else {
+    machine->xbgas_pes = machine->pes;
+  }
+  farside_world = group_at((struct Workspace*)machine->barrier_page, 0, 1, machine->pes);
+  (void)exit_as_told;
 }
 
-int xbrtime_mype(void) { return started ? farside_machine.pe : -1; }
-int xbrtime_num_pes(void) { return started ? farside_machine.pes : -1; }
+void farside_global_exit(int status) { exit(status); }
+
+void farside_misuse(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fprintf(stderr, "farside runtime, PE %d: ", farside_machine.pe);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+  farside_global_exit(EXIT_FAILURE);
+}
+
+void* farside_private(size_t bytes) {
+  void* memory = malloc(bytes);
+  if (memory == NULL) farside_misuse("out of private memory; raise memory.size");
+  return memory;
+}
