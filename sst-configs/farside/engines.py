@@ -76,11 +76,11 @@ def run(
     if engine == "sst":
         job = {**REFERENCE_MODELS, **job}
         command = _sst(ranks, threads)
-        resolve(job)
     out = Path(job["out"]) if "out" in job else new_folder(job["program"])
     placed = {**job, "out": str(out)}
     try:
         if engine == "sst":
+            resolve(placed)
             _execute(command, {**sst_environment(), "FARSIDE_JOB": json.dumps(placed)}, watcher)
         else:
             _execute(_embedded("run", placed), {}, watcher)
