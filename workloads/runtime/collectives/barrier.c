@@ -1,5 +1,16 @@
 #include "steps.h"
 
+// Counts that only rise need plain stores alone, but an active set must leave its words at zero.
+static void by_dissemination_of_counts(const struct Group* group) {
+  struct Workspace* workspace = group->workspace;
+  const uint64_t count = ++workspace->barriers;
+  for (int level = 0; 1 << level < group->size; ++level) {
+    uint64_t* round = &workspace->rounds[level];
+    store(round, count, neighbour(group, UP, level), sizeof count);
+    WAIT_UNTIL(round, *round >= count);
+  }
+}
+
 static void by_dissemination(const struct Group* group) {
   for (int level = 0; 1 << level < group->size; ++level) {
     notify(group, UP, level);
@@ -28,18 +39,19 @@ static void by_counting(const struct Group* group) {
   for (int rank = 1; rank < group->size; ++rank) give(&semaphores->release, 1, pe_of(group, rank));
 }
 
-void farside_sync(const struct Group* group) {
+void farside_bare_barrier(const struct Group* group) {
+  if (group->size == 1) return;
   switch (farside_machine.settings.barrier) {
     case BARRIER_TREE:
       return by_tree(group);
     case BARRIER_LINEAR:
       return by_counting(group);
     default:
-      return by_dissemination(group);
+      return group->workspace != NULL ? by_dissemination_of_counts(group) : by_dissemination(group);
   }
 }
 
 void farside_barrier(const struct Group* group) {
   farside_quiet();  // No signal may overtake this node's earlier stores to a third node.
-  farside_sync(group);
+  farside_bare_barrier(group);
 }

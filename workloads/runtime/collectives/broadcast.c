@@ -38,7 +38,7 @@ static void by_scatter_and_ring(const struct Group* group, char* to, const char*
 
 static void by_root_alone(const struct Group* group, char* to, const char* from, size_t bytes,
                           int root) {
-  farside_sync(group);
+  farside_bare_barrier(group);
   for (int step = 1; group->rank == root && step < group->size; ++step) {
     farside_put(to, from, bytes, pe_of(group, around(group, root + step)), UNTIL_QUIET);
   }

@@ -63,7 +63,7 @@ static void by_bruck(const struct Group* group, char* data, const struct Blocks*
 
 // Ranks start with different targets, so that none is swamped.
 static void put_to_others(const struct Group* group, char* to, const char* from, size_t bytes) {
-  farside_sync(group);
+  farside_bare_barrier(group);
   for (int step = 1; step < group->size; ++step) {
     farside_put(to, from, bytes, pe_of(group, around(group, group->rank + step)), UNTIL_QUIET);
   }
@@ -104,7 +104,7 @@ void farside_alltoall(const struct Group* group, char* to, const char* from, ptr
                       ptrdiff_t from_stride, size_t count, size_t width) {
   const ptrdiff_t to_step = to_stride * width, from_step = from_stride * width;
   to += group->rank * count * to_step;
-  farside_sync(group);
+  farside_bare_barrier(group);
   for (int step = 1; step <= group->size; ++step) {
     const int rank = around(group, group->rank + step);
     const char* part = from + rank * count * from_step;

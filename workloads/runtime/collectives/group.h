@@ -19,6 +19,7 @@ struct Semaphores {
 
 struct Workspace {
   struct Semaphores semaphores;
+  uint64_t barriers, rounds[LEVELS];  // Barriers entered here, and by each neighbour below.
   _Alignas(MAIL_BYTES) char mail[2][LEVELS][MAIL_BYTES];  // For small reductions, used in turn.
 };
 _Static_assert(sizeof(struct Workspace) <= EXIT_STATUS_OFFSET,
@@ -73,7 +74,7 @@ enum { EVERY_RANK = -1 };
 // Every `to` and `data` is symmetric. A root is a rank.
 
 // It does not complete earlier operations.
-void farside_sync(const struct Group* group);
+void farside_bare_barrier(const struct Group* group);
 void farside_barrier(const struct Group* group);
 // The root's `to` is left alone.
 void farside_broadcast(const struct Group* group, char* to, const char* from, size_t bytes,

@@ -69,12 +69,12 @@ SHARED void reduce_set(void* to, const void* from, int count, size_t width, Comb
 }
 
 ROUTINE(void, barrier_all, void) { farside_barrier(&farside_world); }
-ROUTINE(void, sync_all, void) { farside_sync(&farside_world); }
+ROUTINE(void, sync_all, void) { farside_bare_barrier(&farside_world); }
 ROUTINE(void, barrier, SET_PARAMETERS) { farside_barrier(SET); }
-ROUTINE(void, sync, SET_PARAMETERS) { farside_sync(SET); }
+ROUTINE(void, sync, SET_PARAMETERS) { farside_bare_barrier(SET); }
 ROUTINE(int, team_sync, shmem_team_t team) {
   if (team == SHMEM_TEAM_INVALID) return -1;
-  farside_sync(team->group);
+  farside_bare_barrier(team->group);
   return 0;
 }
 

@@ -128,6 +128,7 @@ ROUTINE(void, team_destroy, shmem_team_t team) {
     farside_misuse("a predefined team cannot be destroyed");
   }
   drop_contexts(SHMEM_CTX_INVALID, team);
+  memset(team->group->workspace, 0, offsetof(struct Workspace, mail));
   unclaim((int)(team - teams));
 }
 
