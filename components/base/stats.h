@@ -8,11 +8,15 @@
 // and hands it to the node's StatRegistry. Models keep raw counts; analysis computes ratios.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "components/base/series.h"
 
 namespace farside {
 
@@ -23,9 +27,6 @@ struct Statistic {
   std::string_view measure;  // What is counted in: cycles, bytes, packets.
   std::string_view meaning;
 };
-
-// A family of counters that share a declaration. Only the keys that occur are reported.
-using Series = std::map<std::uint64_t, std::uint64_t>;
 
 class Stats {
  public:
@@ -58,10 +59,12 @@ class Stats {
     std::uint64_t value() const { return value_; }
 
    private:
+    friend Stats;
     std::uint64_t value_ = 0;
   };
 
-  // Its keys go in the `index` column of stats.csv, so its meaning must say what they are.
+  // A family of counters, of which those above zero are reported. Their keys go in the `index`
+  // column of stats.csv, so its meaning must say what they are.
   class Counters : public Series {
    public:
     Counters(Stats& owner, std::string_view name, std::string_view measure,
@@ -69,6 +72,27 @@ class Stats {
       owner.entries_.push_back({{owner.unit_, name, measure, meaning}, nullptr, this});
     }
   };
+
+  // Counts values in buckets at most 1/32 wide, each keyed by its least value, so that histograms
+  // add up across nodes. Analysis knows one by its meaning, which must begin with "Histogram".
+  class Histogram : public Counters {
+   public:
+    using Counters::Counters;
+
+    void add(std::uint64_t value) {
+      constexpr int kept_bits = 6;
+      const int dropped = std::max(static_cast<int>(std::bit_width(value)) - kept_bits, 0);
+      ++(*this)[value >> dropped << dropped];
+    }
+  };
+
+  // Both search the group, so they are for traces. The statistic must be one of this group's.
+  std::string_view name_of(const Counter& counter) const {
+    return std::ranges::find(entries_, &counter.value_, &Entry::counter)->declared.name;
+  }
+  std::string_view name_of(const Series& series) const {
+    return std::ranges::find(entries_, &series, &Entry::series)->declared.name;
+  }
 
  private:
   std::string_view unit_;

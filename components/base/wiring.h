@@ -13,6 +13,7 @@
 #include "components/base/nlb.h"
 #include "components/base/stats.h"
 #include "components/base/timeline.h"
+#include "components/base/tracer.h"
 #include "isa/hart.h"
 #include "network/network_port.h"
 
@@ -24,6 +25,7 @@ struct NodeContext {
   Clock clock;
   Timeline& timeline;
   StatRegistry& stats;
+  Tracer* tracer = nullptr;  // Null unless the node is traced.
 };
 
 struct MmuWiring {

@@ -37,6 +37,7 @@ void InOrderCore::start() {
 }
 
 Task<> InOrderCore::live() {
+  const bool traced = wiring_.node.tracer != nullptr;
   co_await wakeup_.sleep();
   while (true) {
     co_await timeline_.until(now_);
@@ -44,7 +45,8 @@ Task<> InOrderCore::live() {
       co_await take_turn();
       continue;
     }
-    const Stop stop = run(timeline_.hart_limit());
+    const Cycle limit = timeline_.hart_limit();
+    const Stop stop = traced ? run_traced(limit) : run(limit);
     hart_.pc = pc_;
     if (stop == Stop::limit) continue;
     co_await timeline_.until(now_);
@@ -68,6 +70,7 @@ Task<> InOrderCore::live() {
       default:
         co_await take_trap(trap_);
     }
+    if (traced) trace_step();
     hart_.pc = pc_;
   }
 }

@@ -108,6 +108,10 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
   }
   void remote_progress(unsigned ready) override;
 
+  // trace.cc
+  Stop run_traced(Cycle limit);
+  void trace_step();
+
   // memory_path.cc
   Task<> fetch();
   Task<> load_or_store();
@@ -178,6 +182,12 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
   std::vector<Cycle> function_cycles_;
   Cycle function_since_ = 0;
   FunctionStats function_stats_{{"function"}};
+  struct {
+    Address pc = 0;
+    Cycle cycle = 0;
+    std::uint64_t instructions = 0;
+    std::vector<Cycle> stalls;
+  } traced_;  // How things stood at the last trace_step().
   Task<> life_;
 };
 

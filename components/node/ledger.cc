@@ -1,5 +1,9 @@
 #include "components/node/ledger.h"
 
+#include <algorithm>
+#include <array>
+#include <charconv>
+
 #include "components/node/csv.h"
 
 namespace farside {
@@ -7,46 +11,66 @@ namespace {
 
 constexpr std::string_view whole_run = "all";
 constexpr std::size_t most_regions = 1024;
+constexpr std::uint64_t minus_one = ~std::uint64_t{0};
 
-template <class Visit>
-void each_counter(const StatRegistry& registry, Visit visit) {
-  for (const Stats* group : registry) {
-    for (const auto& [declared, counter, series] : group->entries()) {
-      if (counter != nullptr) {
-        visit({declared.unit, group->index(), declared.name}, *counter, false);
+void append_number(std::string& text, std::uint64_t number) {
+  std::array<char, 20> digits{};
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+}
+
+}  // namespace
+
+void Ledger::add_counts(Sums& sums, std::uint64_t times) const {
+  std::size_t counters = 0;
+  std::size_t families = 0;
+  for (const Stats* group : registry_) {
+    for (const Stats::Entry& entry : group->entries()) {
+      if (entry.counter != nullptr) {
+        if (counters == sums.counters.size()) sums.counters.push_back(0);
+        sums.counters[counters++] += *entry.counter * times;
         continue;
       }
-      for (const auto& [index, value] : *series)
-        visit({declared.unit, index, declared.name}, value, true);
+      if (families == sums.series.size()) sums.series.emplace_back();
+      Series& sum = sums.series[families++];
+      entry.series->each(
+          [&](std::uint64_t key, std::uint64_t value) { sum[key] += value * times; });
     }
   }
 }
 
-void add_totals(const StatRegistry& registry, Ledger::Sheet& sheet) {
-  each_counter(registry, [&](const Ledger::Key& key, std::uint64_t value, bool /*sparse*/) {
-    sheet[key] += value;
-  });
-  // A series reports only the keys that counted something.
-  each_counter(registry, [&](const Ledger::Key& key, std::uint64_t /*value*/, bool sparse) {
-    if (sparse && sheet[key] == 0) sheet.erase(key);
-  });
-}
-
-void append_rows(std::string& rows, NodeId node, const std::string& region,
-                 const Ledger::Sheet& sheet) {
-  for (const auto& [key, value] : sheet) {
-    const auto& [unit, index, statistic] = key;
-    rows.append(std::to_string(node))
-        .append(",")
-        .append(unit)
-        .append(",")
-        .append(std::to_string(index));
-    rows.append(",").append(region).append(",").append(statistic).append(",").append(
-        std::to_string(value)) += '\n';
+Ledger::Sheet Ledger::sheet_of(const Sums& sums) const {
+  Sheet entries;
+  std::size_t counters = 0;
+  std::size_t families = 0;
+  for (const Stats* group : registry_) {
+    for (const Stats::Entry& entry : group->entries()) {
+      const Statistic& declared = entry.declared;
+      if (entry.counter != nullptr) {
+        if (counters == sums.counters.size()) continue;
+        entries.emplace_back(Key{declared.unit, group->index(), declared.name},
+                             sums.counters[counters++]);
+      } else if (families < sums.series.size()) {
+        sums.series[families++].each([&](std::uint64_t key, std::uint64_t value) {
+          if (value != 0) entries.emplace_back(Key{declared.unit, key, declared.name}, value);
+        });
+      }
+    }
   }
+  std::ranges::sort(entries, [](const auto& one, const auto& other) {
+    // Most entries are of one series, whose unit is the very same literal.
+    const auto& [unit, index, name] = one.first;
+    const auto& [other_unit, other_index, other_name] = other.first;
+    if (unit.data() == other_unit.data() && index != other_index) return index < other_index;
+    return one.first < other.first;
+  });
+  Sheet sheet;  // Several groups may share a key, as the cores share a function's.
+  sheet.reserve(entries.size());
+  for (const auto& [key, value] : entries) {
+    if (sheet.empty() || sheet.back().first != key) sheet.emplace_back(key, 0);
+    sheet.back().second += value;
+  }
+  return sheet;
 }
-
-}  // namespace
 
 std::string Ledger::begin(const std::string& name) {
   if (name.empty() || name == whole_run) return concat("a region may not be named '", name, "'");
@@ -54,11 +78,7 @@ std::string Ledger::begin(const std::string& name) {
     return concat("region '", name, "' is one more than the limit of ", most_regions, " names");
   }
   Region& region = regions_[name];
-  if (region.depth++ == 0) {
-    each_counter(registry_, [&](const Key& key, std::uint64_t value, bool /*sparse*/) {
-      region.sums[key] -= value;
-    });
-  }
+  if (region.depth++ == 0) add_counts(region.sums, minus_one);
   return "";
 }
 
@@ -66,22 +86,34 @@ std::string Ledger::end(const std::string& name) {
   const auto found = regions_.find(name);
   if (found == regions_.end() || found->second.depth == 0)
     return concat("region '", name, "' ends but has not begun");
-  if (--found->second.depth == 0) add_totals(registry_, found->second.sums);
+  if (--found->second.depth == 0) add_counts(found->second.sums, 1);
   return "";
 }
 
 Ledger::Sheet Ledger::totals() const {
-  Sheet sheet;
-  add_totals(registry_, sheet);
-  return sheet;
+  Sums sums;
+  add_counts(sums, 1);
+  return sheet_of(sums);
 }
 
-std::string Ledger::rows(NodeId node) const {
+std::string Ledger::rows(NodeId node, const Sheet& whole) const {
   std::string rows;
-  append_rows(rows, node, std::string(whole_run), totals());
+  const auto append = [&](std::string_view region, const Sheet& sheet) {
+    for (const auto& [key, value] : sheet) {
+      const auto& [unit, index, statistic] = key;
+      append_number(rows, node);
+      (rows += ',').append(unit) += ',';
+      append_number(rows, index);
+      (rows += ',').append(region) += ',';
+      rows.append(statistic) += ',';
+      append_number(rows, value);
+      rows += '\n';
+    }
+  };
+  append(whole_run, whole);
   for (auto [name, region] : regions_) {
-    if (region.depth != 0) add_totals(registry_, region.sums);
-    append_rows(rows, node, csv_text(name), region.sums);
+    if (region.depth != 0) add_counts(region.sums, 1);
+    append(csv_text(name), sheet_of(region.sums));
   }
   return rows;
 }

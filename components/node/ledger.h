@@ -7,6 +7,8 @@
 #include <map>
 #include <string>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "components/base/stats.h"
 #include "components/base/units.h"
@@ -17,7 +19,7 @@ class Ledger {
  public:
   using Key =
       std::tuple<std::string_view, std::uint64_t, std::string_view>;  // Unit, index, statistic.
-  using Sheet = std::map<Key, std::uint64_t>;
+  using Sheet = std::vector<std::pair<Key, std::uint64_t>>;           // In order of key.
 
   explicit Ledger(const StatRegistry& registry) : registry_(registry) {}
 
@@ -26,14 +28,22 @@ class Ledger {
   std::string end(const std::string& name);
 
   Sheet totals() const;
-  // The node's lines of stats.csv. Regions that are still open end now.
-  std::string rows(NodeId node) const;
+  // The node's lines of stats.csv, given its totals(). Regions that are still open end now.
+  std::string rows(NodeId node, const Sheet& whole) const;
 
  private:
+  // In the registry's order.
+  struct Sums {
+    std::vector<std::uint64_t> counters;
+    std::vector<Series> series;
+  };
   struct Region {
     unsigned depth = 0;
-    Sheet sums;  // While it is open, less the totals at its beginning.
+    Sums sums;  // While it is open, less the totals at its beginning.
   };
+
+  void add_counts(Sums& sums, std::uint64_t times) const;
+  Sheet sheet_of(const Sums& sums) const;
 
   const StatRegistry& registry_;
   std::map<std::string, Region> regions_;

@@ -25,7 +25,8 @@ Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost
     : host_(host),
       timeline_(
           {settings.nic_latency, settings.quantum, settings.limit == 0 ? never : settings.limit}),
-      context_{id, settings.core_clock, timeline_, registry_},
+      tracer_(NodeTracer::make(settings.trace, settings.process, id, settings.core_clock)),
+      context_{id, settings.core_clock, timeline_, registry_, tracer_.get()},
       limit_(settings.limit),
       space_(settings.memory.capacity, settings.memory.line),
       memory_(parts.memory(context_)),
@@ -47,11 +48,13 @@ RegionHooks Node::region_hooks() {
               [this](const std::string& name) {
                 settle(timeline_.now() + 1);  // The marker itself has just retired.
                 for (const auto& cpu : cpus_) cpu->core->begin_timing();
+                if (tracer_) tracer_->begin_region(name, timeline_.now() + 1);
                 return ledger_.begin(name);
               },
           .end =
               [this](const std::string& name) {
                 settle(timeline_.now() + 1);
+                if (tracer_) tracer_->end_region(name, timeline_.now() + 1);
                 return ledger_.end(name);
               }};
 }
@@ -66,6 +69,7 @@ void Node::start() {
 void Node::activate(Cycle now) {
   if (now != armed_) return;
   armed_ = never;
+  progress_.reached(now);
   timeline_.enter(now);
   run();
 }
@@ -118,6 +122,7 @@ NodeReport Node::finish() {
   for (Output* stream : {&process.standard_output, &process.standard_error}) {
     if (!stream->flush()) process.fail(0, concat("the host could not write ", stream->path()));
   }
+  if (tracer_) tracer_->finish(timeline_.now(), process);
   NodeReport report{.id = context_.id,
                     .state = state(),
                     .exit_code = process.exit_code,
@@ -130,8 +135,9 @@ NodeReport Node::finish() {
   settle(report.cycles);
   if (!report.failure) report.threads = kernel_.threads();
   report.warnings.assign(process.warnings.begin(), process.warnings.end());
-  report.stats_rows = ledger_.rows(context_.id);
-  for (const auto& entry : ledger_.totals()) {
+  const Ledger::Sheet totals = ledger_.totals();
+  report.stats_rows = ledger_.rows(context_.id, totals);
+  for (const auto& entry : totals) {
     const auto& [unit, address, statistic] = entry.first;
     if (unit == "function") report.functions[address] = process.program->function_name(address);
   }

@@ -8,6 +8,8 @@
 #include "components/memory/snoop_bus.h"
 #include "components/mmu/sv39_space.h"
 #include "components/node/ledger.h"
+#include "components/node/node_tracer.h"
+#include "components/node/progress.h"
 #include "components/node/report.h"
 #include "components/os/linux.h"
 #include "components/xbgas/core_arbiter.h"
@@ -46,6 +48,7 @@ class Node {
     MemoryShape memory = nested<MemoryShape>();
     L1Params l1 = nested<L1Params>();
     ProcessParams process = nested<ProcessParams>();
+    TraceParams trace = nested<TraceParams>();
   };
 
   // Those of the units that cannot be replaced.
@@ -87,8 +90,10 @@ class Node {
   NodeHost& host_;
   Cycle armed_ = never;
   NodeState reported_ = NodeState::running;
+  Progress progress_;
   Timeline timeline_;
   StatRegistry registry_;
+  std::unique_ptr<NodeTracer> tracer_;
   NodeContext context_;
   Cycle limit_;
   NodeStats stats_{{"node"}};

@@ -7,6 +7,7 @@
 
 #include "components/node/csv.h"
 #include "components/node/json.h"
+#include "components/node/node_tracer.h"
 #include "isa/hart.h"
 
 namespace farside {
@@ -87,6 +88,7 @@ int ResultFolder::close(const std::vector<NodeReport>& reports) {
   try {
     write("stats.csv", stats);
     write("functions.csv", functions);
+    NodeTracer::merge(path_, static_cast<NodeId>(reports.size()));
     write_summary(verdict, reports);
   } catch (const std::system_error& error) {
     std::cerr << "farside: cannot write the results to " << path_ << ": " << error.code().message()

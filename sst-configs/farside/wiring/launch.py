@@ -3,6 +3,11 @@
 import json
 import os
 
+from farside import engines
+from farside.wiring import statistics
 from farside.wiring.cluster import build
 
-build(json.loads(os.environ["FARSIDE_JOB"]))
+job = json.loads(os.environ["FARSIDE_JOB"])
+build(job)
+if any(job[key].strip().lower() != "builtin" for key in engines.REFERENCE_MODELS):
+    statistics.collect(job["out"])

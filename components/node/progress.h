@@ -1,0 +1,39 @@
+// With FARSIDE_PROGRESS set, each process says on standard error, about once a second, how far its
+// nodes have come. The Python package turns that into a progress bar.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
+#include <iostream>
+
+#include "components/base/text.h"
+#include "components/base/units.h"
+
+namespace farside {
+
+class Progress {
+ public:
+  // Cheap enough for every activation of a node.
+  void reached(Cycle cycle) {
+    if (++calls_ == 0) tell(cycle);
+  }
+
+ private:
+  [[gnu::noinline]] static void tell(Cycle cycle) {
+    using Host = std::chrono::steady_clock;
+    constexpr std::chrono::seconds interval{1};
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets a variable during a run.
+    static const bool wanted = std::getenv("FARSIDE_PROGRESS") != nullptr;
+    if (!wanted) return;
+    const Host::time_point now = Host::now();
+    static std::atomic<Host::time_point> due = now + interval;
+    Host::time_point seen = due;
+    if (now < seen || !due.compare_exchange_strong(seen, now + interval)) return;
+    std::cerr << concat("farside: at cycle ", cycle, "\n");
+  }
+
+  std::uint8_t calls_ = 0;  // Wraps, so that the host's clock is read once in 256 calls.
+};
+
+}  // namespace farside
