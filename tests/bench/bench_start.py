@@ -1,0 +1,17 @@
+"""What a run costs before the program does anything."""
+
+from rig import HERE, Row
+
+
+def measure(rig):
+    program = rig.compile(HERE / "empty.c")
+
+    def cost(nodes, measure):
+        return rig.median(lambda: getattr(rig.run(program, nodes=nodes).cost, measure))
+
+    yield Row("`farside run` of an empty program, 1 node", cost(1, "wall"), "s", at_most=0.3)
+    yield Row("`farside run` of an empty program, 64 nodes", cost(64, "wall"), "s", at_most=1)
+    for_64 = cost(64, "megabytes")
+    yield Row("Host memory to start 64 nodes, embedded", for_64, "MB", at_most=300)
+    each = (cost(320, "megabytes") - for_64) / 256
+    yield Row("Host memory for each further node", each, "MB", at_most=2.5)

@@ -1,0 +1,143 @@
+"""Timing Farside and bare Spike, and printing a row."""
+
+import functools
+import itertools
+import os
+import shutil
+import statistics
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import farside
+from support import FARSIDE, ROOT, SPIKE, total
+
+HERE = Path(__file__).resolve().parent
+
+
+@dataclass
+class Row:
+    work: str
+    value: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def __str__(self):
+        target = ""
+        if self.at_least is not None:
+            target = f"{'' if self.value >= self.at_least else 'MISS '}≥ {self.at_least:,}"
+        if self.at_most is not None:
+            target = f"{'' if self.value <= self.at_most else 'MISS '}≤ {self.at_most:,}"
+        value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
+        return f"| {self.work:66} | {value:>9} | {self.unit:20} | {target:>12} |"
+
+
+@dataclass
+class Cost:
+    cpu: float  # Seconds, over every process.
+    wall: float
+    megabytes: float  # The peak of the largest process.
+
+
+@dataclass
+class Timed:
+    result: farside.Result
+    cost: Cost
+
+    def count(self, statistic, region="all"):
+        return total(self.result, statistic, region)
+
+
+def cost_of(command, **options):
+    began = time.perf_counter()
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options
+    ) as process:
+        said = process.stderr.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{said}")
+    wall = time.perf_counter() - began
+    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024 / 1e6)
+
+
+class Rig:
+    """Rates are marginal: a long run less a short one, which takes out start-up on both sides."""
+
+    def __init__(self, folder, repeats):
+        self.folder = folder
+        self.repeats = repeats
+        self._numbers = itertools.count()
+        self._spike_rates = []
+
+    def median(self, figure):
+        return statistics.median(figure() for _ in range(self.repeats))
+
+    def new_path(self):
+        return self.folder / str(next(self._numbers))
+
+    @functools.cache  # noqa: B019 - there is one rig
+    def compile(self, source, *options):
+        program = self.new_path()
+        subprocess.run([FARSIDE, "cc", "-O2", *options, source, "-o", program], check=True)
+        return program
+
+    def run(self, program, *args, nodes=1, settings=None, **options):
+        """Through the command line. `options` are its own, such as engine or ranks."""
+        out = self.folder / "out"
+        shutil.rmtree(out, ignore_errors=True)
+        words = [f"--{name}={value}" for name, value in options.items()]
+        words += [f"--set={key}={value}" for key, value in (settings or {}).items()]
+        command = [FARSIDE, "run", f"--nodes={nodes}", f"--out={out}", *words, program]
+        cost = cost_of([*command, "--", *map(str, args)])
+        result = farside.Result(out)
+        result.stats  # noqa: B018 - read it before the next run replaces it
+        return Timed(result, cost)
+
+    def seconds_each(self, statistic, program, short, long, **how):
+        """Host CPU seconds for each further count of a statistic, between two lists of arguments."""
+        less, more = (self.run(program, *args, **how) for args in (short, long))
+        return (more.cost.cpu - less.cost.cpu) / (more.count(statistic) - less.count(statistic))
+
+    def spike_seconds(self, source, *options, isa="rv64gc"):
+        """CPU seconds of stock Spike on bare metal, for a C file that defines `int bench(void)`."""
+        linking = ["-Wl,-e,bare_start", "-ffunction-sections", "-Wl,--gc-sections"]
+        linking += [f"-Wl,-T,{HERE / 'bare.ld'}", HERE / "bare.S", f"-I{ROOT / 'workloads'}"]
+        program = self.compile(source, *options, *linking)
+        return cost_of([SPIKE, f"--isa={isa}", "-m0x40000000:0x10000000", program]).cpu
+
+    @functools.cache  # noqa: B019
+    def _instructions_in_a_round(self):
+        counts = [
+            self.run("sortmix", 16384, rounds, settings={"core.timing": "none"}).result.instructions
+            for rounds in (1, 9)
+        ]
+        return (counts[1] - counts[0]) / 8
+
+    def spike_instruction(self):
+        """Host seconds for one instruction of sortmix on bare Spike, measured now."""
+        less, more = (self.spike_seconds(HERE / "sortmix.c", f"-DROUNDS={n}") for n in (1, 41))
+        self._spike_rates.append(40 * self._instructions_in_a_round() / (more - less))
+        return 1 / self._spike_rates[-1]
+
+    def spike_mips(self):
+        return statistics.median(self._spike_rates or [float("nan")]) / 1e6
+
+    def of_spike(self, program, short, long, **how):
+        """Farside's instruction rate over bare Spike's."""
+        return self.median(
+            lambda: (
+                self.spike_instruction()
+                / self.seconds_each("core.instructions", program, short, long, **how)
+            )
+        )
+
+    def in_spike_instructions(self, statistic, program, short, long, **how):
+        """The host time of one event, such as a remote update."""
+        return self.median(
+            lambda: (
+                self.seconds_each(statistic, program, short, long, **how) / self.spike_instruction()
+            )
+        )
