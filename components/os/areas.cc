@@ -31,6 +31,16 @@ bool Areas::covers(Address begin, Address end) const {
   return true;
 }
 
+Bytes Areas::allowed(Address begin, Bytes size, Access access) const {
+  Bytes count = 0;
+  while (count < size) {
+    const Area* area = find(begin + count);
+    if (area == nullptr || (area->permissions & sv39::permission_for(access)) == 0) break;
+    count = std::min(size, area->end - begin);
+  }
+  return count;
+}
+
 bool Areas::is_free(Address begin, Address end) const {
   auto after = by_begin_.lower_bound(end);
   return after == by_begin_.begin() || (--after)->second.end <= begin;

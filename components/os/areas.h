@@ -16,6 +16,14 @@ class Backing {
   virtual ~Backing() = default;
   // Fills a zeroed page from this offset.
   virtual void read(std::uint64_t offset, std::span<std::byte> page) = 0;
+  // False past the end of a file.
+  virtual bool holds(std::uint64_t /*offset*/) const { return true; }
+  virtual bool may_write() const { return true; }
+
+  // A shared mapping uses the file's own pages in place of copies.
+  virtual bool is_shared() const { return false; }
+  virtual std::byte* shared_page(std::uint64_t /*offset*/) { return nullptr; }
+  virtual void write_back() {}
 };
 
 struct Area {
@@ -25,13 +33,18 @@ struct Area {
   bool huge_pages = false;           // Faults may take a transparent huge page.
   std::shared_ptr<Backing> backing;  // Null if anonymous.
   std::uint64_t offset = 0;          // Of `begin` in the backing.
+
+  bool is_shared() const { return backing && backing->is_shared(); }
 };
 
 class Areas {
  public:
   std::size_t count() const { return by_begin_.size(); }
+  const std::map<Address, Area>& all() const { return by_begin_; }
   const Area* find(Address address) const;
   bool covers(Address begin, Address end) const;
+  // How many of the `size` bytes from `begin` come before the first that forbids the access.
+  Bytes allowed(Address begin, Bytes size, Access access) const;
   bool is_free(Address begin, Address end) const;
   // The highest free range of this size and alignment that ends at or below `top`.
   std::optional<Address> find_gap(Bytes size, Bytes alignment, Address top) const;

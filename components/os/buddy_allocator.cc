@@ -43,7 +43,7 @@ std::optional<Address> BuddyAllocator::allocate(unsigned order) {
   split(block, order, found);
   usable_bytes_ = std::max(usable_bytes_, free_bytes_);
   free_bytes_ -= size_of(order);
-  peak_bytes_ = std::max(peak_bytes_, usable_bytes_ - free_bytes_);
+  peak_bytes_ = std::max(peak_bytes_, used_bytes());
   return block;
 }
 

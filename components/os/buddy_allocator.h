@@ -21,6 +21,7 @@ class BuddyAllocator {
   std::optional<Address> allocate(unsigned order);
   void release(Address block, unsigned order);
   Bytes free_bytes() const { return free_bytes_; }
+  Bytes used_bytes() const { return usable_bytes_ - free_bytes_; }
   // The most that has been handed out at once.
   Bytes peak_bytes() const { return peak_bytes_; }
 

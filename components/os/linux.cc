@@ -97,6 +97,8 @@ void Linux::serve(CoreId core, Bill& bill, Work work) {
     work(call);
   } catch (const OutOfMemory&) {
     out_of_memory({});
+  } catch (const Fatal& error) {
+    process_.fail(core, error.cause);
   }
   entered_.reset();
 }
@@ -140,8 +142,10 @@ bool Linux::page_fault(Address address, Access access, Bill& bill) {
     return process_.memory.fault(address, access, bill);
   } catch (const OutOfMemory&) {
     out_of_memory(address);
-    return false;
+  } catch (const Fatal& error) {
+    process_.fail(0, error.cause, address);
   }
+  return false;
 }
 
 void Linux::out_of_memory(std::optional<Address> address) {

@@ -2,7 +2,8 @@
 
 #include <sys/resource.h>
 
-#include "components/base/text.h"
+#include "components/os/errno.h"
+#include "components/os/files/files.h"
 
 namespace farside {
 namespace {
@@ -10,10 +11,6 @@ namespace {
 std::uint64_t seed_for(std::uint64_t seed, NodeId node) {
   std::seed_seq sequence{seed, seed >> 32, std::uint64_t{node}};
   return std::mt19937_64(sequence)();
-}
-
-std::filesystem::path stream_path(const ProcessParams& params, const char* stream, NodeId node) {
-  return std::filesystem::path(params.out) / stream / concat(node, ".txt");
 }
 
 }  // namespace
@@ -30,10 +27,12 @@ Process::Process(const ProcessParams& settings, const NodeContext& context,
                 params.costs.context_switch, stats),
       regions(std::move(region_hooks)),
       random(seed_for(params.seed, node.id)),
-      standard_output(stream_path(params, "stdout", node.id)),
-      standard_error(stream_path(params, "stderr", node.id)) {
+      files(std::make_unique<Files>(*this)) {
   node.stats.push_back(&stats);
 }
+
+// Threads go first, since one may hold a pipe, whose end would wake others.
+Process::~Process() { scheduler.clear(); }
 
 void Process::exit(int code) {
   exit_code = code & 0xff;
@@ -83,8 +82,12 @@ void Process::fail(Finding finding) {
   node.timeline.halt();
 }
 
-void Process::write(Output& stream, std::string_view text, CoreId core) {
-  if (!stream.write(text)) fail(core, concat("the host could not write ", stream.path()));
+void Process::finish() {
+  try {
+    files->finish();
+  } catch (const Fatal& error) {
+    fail(0, error.cause);
+  }
 }
 
 }  // namespace farside

@@ -1,6 +1,7 @@
 // The state of a node's one Linux process, which system calls work on.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <random>
@@ -10,7 +11,6 @@
 #include "components/base/finding.h"
 #include "components/os/futexes.h"
 #include "components/os/namespace_table.h"
-#include "components/os/output.h"
 #include "components/os/scheduler.h"
 #include "components/os/timers.h"
 #include "components/os/virtual_memory.h"
@@ -27,6 +27,9 @@ struct ProcessParams : Params {
   std::string arguments = text("args", "", "Its arguments, split at spaces outside double quotes");
   std::string environment =
       text("env", "", "Its environment, as NAME=value words in the same form");
+  std::string input = text("stdin", "", "A file that every node reads as its standard input; - for the simulator's own");
+  std::string writable = text("os.writable", "", "Host files and folders, separated by colons, that guests change in place");
+  Bytes output_limit = size("os.output_limit", "1GiB", {0, Bytes{1} << 50}, "The most that a node may print and keep in files; more fails the run");
   std::string out = nested<ResultPath>().value;
   NodeId nodes = nested<ClusterSize>().nodes;
   std::uint64_t seed =
@@ -50,6 +53,8 @@ struct Limit {
   std::uint64_t soft, hard;
 };
 
+class Files;
+
 struct Process {
   static constexpr std::uint32_t user = 1000;                    // And group.
   static constexpr std::int64_t calendar_start = 1'735'689'600;  // 1 January 2025.
@@ -58,6 +63,7 @@ struct Process {
   // Throws InputError for a program that is unusable or does not fit.
   Process(const ProcessParams& settings, const NodeContext& context, AddressSpace& address_space,
           Nlb& nlb, RegionHooks region_hooks);
+  ~Process();
 
   // Ends every thread. The node's memory goes on serving remote accesses.
   void exit(int code);
@@ -67,7 +73,8 @@ struct Process {
   Finding finding_at(Address pc, const std::string& cause, std::optional<Address> address) const;
   // Tells the user once for each text.
   void warn(const std::string& text) { warnings.insert(text); }
-  void write(Output& stream, std::string_view text, CoreId core);
+  // When the run ends: saves the output and the files.
+  void finish();
   Limit limit(int resource) const;
   void fill_randomly(std::span<std::byte> bytes);
 
@@ -85,7 +92,7 @@ struct Process {
   std::map<int, Limit> limits;  // Those that the program has set.
   RegionHooks regions;
   std::mt19937_64 random;
-  Output standard_output, standard_error;
+  std::unique_ptr<Files> files;
   Address heap_start = 0, heap_end = 0;  // Of brk.
 
   std::optional<int> exit_code;

@@ -7,6 +7,7 @@
 
 #include <deque>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "components/base/wiring.h"
@@ -41,6 +42,8 @@ class Scheduler {
   void block(Thread& thread, Thread::State reason, Cycle deadline = never);
   void wake(Thread& thread);
   void exit(Thread& thread);
+  // Forgets every thread, without touching the cores.
+  void clear() { std::exchange(threads_, {}); }
   // Lets a queued thread have this core.
   void yield(CoreId core) { cores_[core].preempted = true; }
   // Makes the thread's core notice a change, such as a signal.

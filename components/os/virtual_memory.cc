@@ -84,7 +84,7 @@ void VirtualMemory::protect(Address begin, Address end, sv39::Entry permissions,
   update(begin, end, bill, [&](const Leaf& leaf) {
     const Address frame = sv39::frame_of(leaf.entry);
     if (frame == zero_page) return PageTable::leaf_for(frame, permissions & ~sv39::writable);
-    if ((permissions & sv39::writable) != 0) space_.memory().unshare(frame);
+    if ((permissions & sv39::writable) != 0 && !areas_.find(leaf.address)->is_shared()) space_.memory().unshare(frame);
     return PageTable::leaf_for(frame, permissions);
   });
   areas_.modify(begin, end, [&](Area& area) { area.permissions = permissions; });
@@ -139,8 +139,10 @@ bool VirtualMemory::fault(Address address, Access access, Bill& bill) {
   if (area == nullptr || (area->permissions & sv39::permission_for(access)) == 0) return false;
   const sv39::Walk walk = space_.walk(address);
   if (walk.allows(access)) return true;  // Another unit's fault got here first.
-  ++stats_.page_faults;
   const Address page = page_of(address);
+  const std::uint64_t offset = area->offset + (page - area->begin);
+  if (area->backing && !area->backing->holds(offset)) return false;
+  ++stats_.page_faults;
   if (walk.level > 0 && fault_huge_page(*area, address, bill)) return true;
 
   if (access != Access::write && !area->backing) {
@@ -150,9 +152,11 @@ bool VirtualMemory::fault(Address address, Access access, Bill& bill) {
     return true;
   }
   const Address frame = zeroed_frame(bill);
-  if (area->backing)
-    area->backing->read(area->offset + (page - area->begin),
-                        {space_.memory().at(frame), page_size});
+  if (area->is_shared()) {
+    space_.memory().share(frame, area->backing->shared_page(offset));
+  } else if (area->backing) {
+    area->backing->read(offset, {space_.memory().at(frame), page_size});
+  }
   ++stats_.pages_allocated;
   bill.cycles += costs_.write_fault;
   table_.set(page, 0, PageTable::leaf_for(frame, area->permissions), bill);

@@ -44,6 +44,7 @@ class VirtualMemory {
   const PagingParams& params() const { return params_; }
   const Areas& areas() const { return areas_; }
   Bytes free_bytes() const { return frames_.free_bytes(); }
+  Bytes used_bytes() const { return frames_.used_bytes(); }
   Bytes peak_bytes() const { return frames_.peak_bytes(); }
   // For the kernel's own tables.
   Address zeroed_frame(Bill& bill) { return table_.zeroed_frames(0, bill); }

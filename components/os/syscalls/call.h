@@ -76,7 +76,11 @@ struct Syscall {
 std::span<const Syscall> memory_calls();
 std::span<const Syscall> thread_calls();
 std::span<const Syscall> time_calls();
-std::span<const Syscall> file_calls();
+std::span<const Syscall> transfer_calls();
+std::span<const Syscall> descriptor_calls();
+std::span<const Syscall> polling_calls();
+std::span<const Syscall> path_calls();
+std::span<const Syscall> attribute_calls();
 std::span<const Syscall> signal_calls();
 std::span<const Syscall> system_calls();
 std::span<const Syscall> farside_calls();

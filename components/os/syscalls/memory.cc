@@ -3,7 +3,7 @@
 
 #include "components/base/text.h"
 #include "components/os/layout.h"
-#include "components/os/syscalls/call.h"
+#include "components/os/syscalls/file_calls.h"
 
 namespace farside {
 namespace {
@@ -69,6 +69,26 @@ std::int64_t sys_brk(Call& call) {
   return static_cast<std::int64_t>(process.heap_end);
 }
 
+void back_with_file(const Call& call, Area& area, bool shared) {
+  const OpenFile& file = *file_at(call, 4);
+  if (!file.may_read() || (shared && (area.permissions & sv39::writable) != 0 && !file.may_write())) throw Errno{EACCES};
+  if (file.inode->device == Device::zero) return;
+  if (!file.inode->contents) throw Errno{ENODEV};
+  Contents& contents = *file.inode->contents;
+  area.offset = size_at(call, 5);
+  area.backing = shared ? contents.map_shared(file.may_write()) : contents.map_privately();
+}
+
+// Visits the areas in a range that is all mapped.
+template <class Visit>
+void each_area(const Call& call, Span range, Visit visit) {
+  for (Address at = range.begin; at < range.end;) {
+    const Area& area = *call.process.memory.areas().find(at);
+    visit(area);
+    at = area.end;
+  }
+}
+
 std::int64_t sys_mmap(Call& call) {
   VirtualMemory& memory = call.process.memory;
   const int flags = call.integer(3);
@@ -78,9 +98,9 @@ std::int64_t sys_mmap(Call& call) {
   Area area{.permissions = permissions_of(call.integer(2))};
   if ((flags & MAP_HUGETLB) != 0)
     return call.unsupported("mmap with MAP_HUGETLB (see os.huge_pages)", ENOMEM);
-  if ((flags & MAP_ANONYMOUS) == 0) return call.unsupported("mmap of a file", ENODEV);
+  if ((flags & MAP_ANONYMOUS) == 0) back_with_file(call, area, sharing != MAP_PRIVATE);
 
-  const bool reserves = (area.permissions & sv39::writable) != 0 && (flags & MAP_NORESERVE) == 0;
+  const bool reserves = (area.permissions & sv39::writable) != 0 && (flags & MAP_NORESERVE) == 0 && !area.is_shared();
   if (memory.areas().count() >= most_areas || (reserves && !can_commit(memory, size)))
     return -ENOMEM;
   if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) != 0) {
@@ -117,6 +137,9 @@ std::int64_t sys_mprotect(Call& call) {
   const sv39::Entry permissions = permissions_of(call.integer(2));
   const Span range = mapped_pages(call);
   if (call.process.memory.areas().count() >= most_areas) return -ENOMEM;
+  each_area(call, range, [&](const Area& area) {
+    if ((permissions & sv39::writable) != 0 && area.backing && !area.backing->may_write()) throw Errno{EACCES};
+  });
   call.process.memory.protect(range.begin, range.end, permissions, call.bill);
   return 0;
 }
@@ -193,6 +216,40 @@ std::int64_t sys_madvise(Call& call) {
   }
 }
 
+std::int64_t sys_msync(Call& call) {
+  each_area(call, mapped_pages(call), [](const Area& area) {
+    if (area.is_shared()) area.backing->write_back();
+  });
+  return 0;
+}
+
+std::int64_t sys_mincore(Call& call) {
+  const Span range = mapped_pages(call);
+  std::vector<std::uint8_t> resident;
+  for (Address page = range.begin; page < range.end; page += page_size)
+    resident.push_back(call.process.space.walk(page).leaf != 0 ? 1 : 0);
+  call.write(call.arg[2], std::as_bytes(std::span(resident)));
+  return 0;
+}
+
+// There is no swap, so a page that is resident is as good as locked.
+Span lockable_pages(Call& call) {
+  call.arg[1] += std::min(page_offset(call.arg[0]), never - call.arg[1]);
+  call.arg[0] = page_of(call.arg[0]);
+  return mapped_pages(call);
+}
+
+std::int64_t sys_mlock(Call& call) {
+  const Span range = lockable_pages(call);
+  call.process.memory.populate(range.begin, range.end, call.bill);
+  return 0;
+}
+
+std::int64_t sys_munlock(Call& call) {
+  lockable_pages(call);
+  return 0;
+}
+
 std::int64_t sys_riscv_flush_icache(Call& call) {
   Scheduler& scheduler = call.process.scheduler;
   for (CoreId core = 0; core < scheduler.core_count(); ++core) scheduler.core(core).forget_code();
@@ -208,6 +265,10 @@ std::span<const Syscall> memory_calls() {
       {"mremap", sys_mremap, &KernelCosts::map},
       {"mmap", sys_mmap, &KernelCosts::map},
       {"mprotect", sys_mprotect, &KernelCosts::map},
+      {"msync", sys_msync},
+      {"mincore", sys_mincore},
+      {"mlock", sys_mlock},
+      {"munlock", sys_munlock},
       {"madvise", sys_madvise},
       {"riscv_flush_icache", sys_riscv_flush_icache},
   });

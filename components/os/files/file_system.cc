@@ -1,0 +1,299 @@
+#include "components/os/files/file_system.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "components/base/text.h"
+#include "components/os/errno.h"
+
+namespace farside {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr unsigned most_links = 40;
+constexpr std::size_t longest_name = 255;
+constexpr std::size_t longest_path = 4095;
+
+// Adds a path's names to a stack whose top is the next to look up.
+void push_names(std::vector<std::string>& stack, const std::string& path) {
+  const std::size_t below = stack.size();
+  for (const fs::path& name : fs::path(path).relative_path()) {
+    if (!name.empty()) stack.push_back(name);
+  }
+  std::reverse(stack.begin() + below, stack.end());
+}
+
+// Visits an inode and all that the node has met below it.
+void each_below(const InodePtr& top, const fs::path& top_path,
+                const std::function<void(Inode&, const fs::path&)>& visit) {
+  std::vector<std::pair<InodePtr, fs::path>> due{{top, top_path}};
+  while (!due.empty()) {
+    const auto [inode, path] = std::move(due.back());
+    due.pop_back();
+    visit(*inode, path);
+    for (const auto& [name, child] : inode->children) {
+      if (child) due.emplace_back(child, path / name);
+    }
+  }
+}
+
+bool is_shared(const FileSystem::Place& place) { return place.folder->home == Home::shared; }
+fs::path host_path_of(const FileSystem::Place& place) { return place.folder->host_path / place.name; }
+
+}  // namespace
+
+FileSystem::FileSystem(std::shared_ptr<Store> store, fs::path results, std::vector<fs::path> writable,
+                       std::function<void()> furnish)
+    : store_(std::move(store)),
+      results_(std::move(results)),
+      writable_(std::move(writable)),
+      furnish_(std::move(furnish)) {}
+
+const InodePtr& FileSystem::root() {
+  if (root_) return root_;
+  std::error_code left_empty;
+  first_folder_ = fs::current_path(left_empty);
+  results_ = fs::weakly_canonical(results_, left_empty);
+  struct stat status{};
+  checked(stat("/", &status));
+  root_ = adopt("/", status, Home::host);
+  root_->parent = root_;
+  furnish_();
+  return root_;
+}
+
+InodePtr FileSystem::working_folder() {
+  const InodePtr& top = root();
+  if (!working_folder_) working_folder_ = resolve(top, first_folder_, true).inode;
+  if (!working_folder_) throw Errno{ENOENT};
+  return working_folder_;
+}
+
+std::string FileSystem::path_of(InodePtr folder) {
+  std::string path;
+  for (; folder != folder->parent.lock(); folder = folder->parent.lock()) {
+    if (folder->links == 0) throw Errno{ENOENT};
+    path.insert(0, "/" + folder->name);
+  }
+  return path.empty() ? "/" : path;
+}
+
+InodePtr FileSystem::make(std::uint32_t mode, Home home) {
+  auto inode = std::make_shared<Inode>(Inode{++inodes_, mode, home});
+  if (S_ISREG(mode) && home == Home::node) inode->contents = std::make_shared<Contents>(store_);
+  return inode;
+}
+
+InodePtr FileSystem::adopt(const fs::path& path, const struct stat& status, Home home) {
+  // The results look empty, since other nodes are writing there at their own pace.
+  if (path == results_) return make(status.st_mode, Home::host);
+  InodePtr inode = make(status.st_mode, std::ranges::count(writable_, path) != 0 ? Home::shared : home);
+  inode->host_path = path;
+  if (inode->is_link()) inode->target = fs::read_symlink(path);
+  if (S_ISREG(inode->mode))
+    inode->contents = std::make_shared<Contents>(store_, inode->home, path, status.st_size);
+  return inode;
+}
+
+void FileSystem::attach(const InodePtr& folder, const std::string& name, const InodePtr& inode) {
+  folder->children[name] = inode;
+  inode->parent = folder;
+  inode->name = name;
+}
+
+InodePtr FileSystem::child(const InodePtr& folder, const std::string& name) {
+  if (!folder->is_folder()) throw Errno{ENOTDIR};
+  if (name == ".") return folder;
+  if (name.size() > longest_name) throw Errno{ENAMETOOLONG};
+  if (folder->links == 0) return nullptr;
+  if (name == "..") return folder->parent.lock();
+  const auto found = folder->children.find(name);
+  const InodePtr known = found == folder->children.end() ? nullptr : found->second;
+  // Other nodes change a shared folder, so the host is asked each time.
+  const bool may_change = folder->home == Home::shared && (!known || known->home == Home::shared);
+  if (folder->host_path.empty() || (found != folder->children.end() && !may_change)) return known;
+
+  struct stat status{};
+  if (lstat((folder->host_path / name).c_str(), &status) != 0) {
+    if (errno != ENOENT) throw Errno{errno};
+    return nullptr;
+  }
+  if (known && (known->mode & S_IFMT) == (status.st_mode & S_IFMT) && !known->is_link()) return known;
+  InodePtr inode = adopt(folder->host_path / name, status, folder->home == Home::shared ? Home::shared : Home::host);
+  attach(folder, name, inode);
+  return inode;
+}
+
+FileSystem::Place FileSystem::resolve(InodePtr start, const std::string& path, bool follow) {
+  if (path.empty()) throw Errno{ENOENT};
+  if (path.starts_with('/')) start = root();
+  Place place{start, ".", start, path.ends_with('/')};
+  std::vector<std::string> names;
+  push_names(names, path);
+  for (unsigned links = 0; !names.empty();) {
+    if (!place.inode) throw Errno{ENOENT};
+    place.folder = place.inode;
+    place.name = std::move(names.back());
+    names.pop_back();
+    place.inode = child(place.folder, place.name);
+    if (!place.inode || !place.inode->is_link()) continue;
+    if (names.empty() && !follow && !place.trailing_slash) break;
+    if (++links > most_links) throw Errno{ELOOP};
+    push_names(names, place.inode->target);
+    if (place.inode->target.starts_with('/')) place.folder = root();
+    place.inode = place.folder;
+    place.name = ".";
+  }
+  if (place.trailing_slash && place.inode && !place.inode->is_folder()) throw Errno{ENOTDIR};
+  return place;
+}
+
+std::vector<std::pair<std::string, InodePtr>> FileSystem::list(const InodePtr& folder) {
+  if (folder->links == 0) return {};
+  std::set<std::string> names;
+  for (const auto& entry : folder->children) names.insert(entry.first);
+  if (!folder->host_path.empty()) {
+    for (const auto& entry : fs::directory_iterator(folder->host_path)) names.insert(entry.path().filename());
+  }
+  std::vector<std::pair<std::string, InodePtr>> entries{{".", folder}, {"..", folder->parent.lock()}};
+  for (const std::string& name : names) {
+    if (InodePtr inode = child(folder, name)) entries.emplace_back(name, std::move(inode));
+  }
+  return entries;
+}
+
+void FileSystem::check_changeable(const Place& place) {
+  if (place.name == "." || place.name == "..") throw Errno{EINVAL};
+  if (place.folder->home == Home::kernel) throw Errno{EACCES};
+  if (path_of(place.folder).size() + place.name.size() >= longest_path) throw Errno{ENAMETOOLONG};
+}
+
+InodePtr FileSystem::create(const Place& place, std::uint32_t mode, const std::string& target) {
+  if (place.inode) throw Errno{EEXIST};
+  if (place.trailing_slash && !S_ISDIR(mode)) throw Errno{EISDIR};
+  check_changeable(place);
+  if (!is_shared(place)) {
+    InodePtr inode = make(mode, Home::node);
+    inode->target = target;
+    attach(place.folder, place.name, inode);
+    return inode;
+  }
+  const fs::path path = host_path_of(place);
+  if (S_ISDIR(mode)) checked(mkdir(path.c_str(), (mode & ACCESSPERMS) | S_IRWXU));
+  if (S_ISLNK(mode)) checked(symlink(target.c_str(), path.c_str()));
+  if (S_ISREG(mode)) HostFile::create(path, (mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+  InodePtr inode = child(place.folder, place.name);
+  if (!inode) throw Errno{ENOENT};
+  return inode;
+}
+
+void FileSystem::link(const InodePtr& inode, const Place& place) {
+  if (place.inode) throw Errno{EEXIST};
+  if (inode->is_folder()) throw Errno{EPERM};
+  check_changeable(place);
+  if (inode->home == Home::kernel || is_shared(place) != (inode->home == Home::shared)) throw Errno{EXDEV};
+  if (is_shared(place)) {
+    checked(::link(inode->host_path.c_str(), host_path_of(place).c_str()));
+    return;
+  }
+  if (inode->contents) inode->contents->copy_up();
+  ++inode->links;
+  attach(place.folder, place.name, inode);
+}
+
+void FileSystem::check_removable(const Place& place) {
+  check_changeable(place);
+  const Inode& inode = *place.inode;
+  // What os.writable names is like a mount point.
+  if (inode.home == Home::kernel || is_shared(place) != (inode.home == Home::shared)) throw Errno{EBUSY};
+  if (inode.is_folder() && list(place.inode).size() > 2) throw Errno{ENOTEMPTY};
+  // The place and its folder hold two references, so a third is an open file.
+  const bool in_use = inode.contents && (place.inode.use_count() > 2 || inode.contents.use_count() > 1);
+  if (is_shared(place) && in_use) inode.contents->host().pin();
+}
+
+void FileSystem::detach(const Place& place) {
+  if (place.folder->host_path.empty() || is_shared(place)) {
+    place.folder->children.erase(place.name);
+  } else {
+    place.folder->children[place.name] = nullptr;
+  }
+}
+
+void FileSystem::remove(const Place& place) {
+  check_removable(place);
+  if (is_shared(place)) checked(std::remove(host_path_of(place).c_str()));
+  --place.inode->links;
+  detach(place);
+}
+
+void FileSystem::rename(const Place& from, const Place& to) {
+  const InodePtr& inode = from.inode;
+  check_changeable(from);
+  check_changeable(to);
+  if (inode == to.inode) return;
+  // As on Linux's overlay file system, a folder of the host moves only by being copied.
+  const bool movable = is_shared(from) ? inode->home == Home::shared
+                                       : inode->home == Home::node || (inode->home == Home::host && !inode->is_folder());
+  if (!movable || is_shared(from) != is_shared(to)) throw Errno{EXDEV};
+  if (!inode->is_folder() && to.trailing_slash) throw Errno{ENOTDIR};
+  for (InodePtr above = to.folder; above != root_; above = above->parent.lock()) {
+    if (above == inode) throw Errno{EINVAL};
+  }
+  if (to.inode && to.inode->is_folder() != inode->is_folder()) throw Errno{inode->is_folder() ? ENOTDIR : EISDIR};
+  if (to.inode) check_removable(to);
+
+  if (is_shared(from)) {
+    fs::rename(host_path_of(from), host_path_of(to));
+    each_below(inode, host_path_of(to), [](Inode& moved, const fs::path& path) {
+      if (moved.home != Home::shared) return;
+      moved.host_path = path;
+      if (moved.contents) moved.contents->host().moved_to(path);
+    });
+  } else if (inode->contents) {
+    inode->contents->copy_up();
+  }
+  if (to.inode) --to.inode->links;
+  detach(from);
+  attach(to.folder, to.name, inode);
+}
+
+void FileSystem::set_permissions(Inode& inode, std::uint32_t permissions) {
+  if (inode.home == Home::kernel) throw Errno{EPERM};
+  if (inode.home == Home::shared && inode.links != 0) checked(chmod(inode.host_path.c_str(), permissions & ACCESSPERMS));
+  inode.mode = (inode.mode & S_IFMT) | (permissions & ALLPERMS);
+}
+
+// Names that start with @ are Farside's, so a guest's gain another.
+fs::path FileSystem::result_path(const fs::path& path) const {
+  const fs::path relative = path.lexically_relative(first_folder_);
+  if (relative.empty() || *relative.begin() == "..") return store_->folder / "@root" / path.relative_path();
+  return store_->folder / ((relative.native().starts_with('@') ? "@" : "") + relative.native());
+}
+
+void FileSystem::publish() {
+  if (!root_) return;
+  std::string failure;
+  each_below(root_, "/", [&](Inode& inode, const fs::path& path) {
+    try {
+      if (inode.contents) inode.contents->write_back();
+      if (inode.is_folder() && inode.home == Home::node) fs::create_directories(result_path(path));
+      if (!inode.contents || inode.contents->home() != Home::node) return;
+      fs::create_directories(result_path(path).parent_path());
+      inode.contents->publish(result_path(path));
+    } catch (const std::system_error& error) {
+      failure = concat("the host could not save ", path, " under ", store_->folder, ": ", error.code().message());
+    }
+  });
+  if (!failure.empty()) throw Fatal{failure};
+  if (store_->lost_data) throw Fatal{"the host could not write back a mapped file"};
+  std::error_code left_behind;
+  if (store_->files == 0) return;
+  fs::remove_all(store_->workshop(), left_behind);
+  fs::remove(store_->folder, left_behind);  // Only if it is empty.
+}
+
+}  // namespace farside

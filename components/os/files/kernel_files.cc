@@ -1,0 +1,118 @@
+// /dev, /proc and /sys. They describe the simulated node, and hide the host's.
+#include <iomanip>
+
+#include "components/base/text.h"
+#include "components/os/errno.h"
+#include "components/os/files/files.h"
+#include "components/os/layout.h"
+#include "components/os/process.h"
+
+namespace farside {
+namespace {
+
+class Builder {
+ public:
+  explicit Builder(FileSystem& system) : system_(system) {}
+
+  InodePtr add(const std::filesystem::path& path, std::uint32_t mode, Home home = Home::kernel) {
+    InodePtr folder = system_.root();
+    for (const std::filesystem::path& name : path.parent_path()) {
+      if (!folder->children.contains(name.native()))
+        FileSystem::attach(folder, name, system_.make(S_IFDIR | 0555, Home::kernel));
+      folder = folder->children.at(name);
+    }
+    InodePtr inode = system_.make(mode, home);
+    FileSystem::attach(folder, path.filename(), inode);
+    return inode;
+  }
+
+  void link(const std::string& path, const std::string& target) { add(path, S_IFLNK | 0777)->target = target; }
+
+  void text(const std::string& path, const std::function<std::string()>& write) {
+    const InodePtr inode = add(path, S_IFREG | 0444);
+    inode->open = [weak = std::weak_ptr(inode), write] {
+      return std::make_shared<TextFile>(weak.lock(), [write] { return std::make_shared<std::string>(write()); });
+    };
+  }
+
+  void device(const std::string& path, std::uint64_t number, const Device::Source& source, const Device::Sink& sink = nullptr) {
+    const InodePtr inode = add(path, S_IFCHR | 0666);
+    inode->device = number;
+    inode->open = [weak = std::weak_ptr(inode), source, sink] { return std::make_shared<Device>(weak.lock(), 0, source, sink); };
+  }
+
+ private:
+  FileSystem& system_;
+};
+
+std::string maps(const Process& process) {
+  std::ostringstream out;
+  out << std::hex << std::setfill('0');
+  for (const auto& [begin, area] : process.memory.areas().all()) {
+    const sv39::Entry allowed = area.permissions;
+    out << std::setw(8) << begin << '-' << std::setw(8) << area.end << ' '
+        << ((allowed & sv39::readable) != 0 ? 'r' : '-') << ((allowed & sv39::writable) != 0 ? 'w' : '-')
+        << ((allowed & sv39::executable) != 0 ? 'x' : '-') << (area.is_shared() ? 's' : 'p') << ' '
+        << std::setw(8) << (area.backing ? area.offset : 0) << " 00:00 0"
+        << (area.end == layout::stack_top ? " [stack]\n" : "\n");
+  }
+  return out.str();
+}
+
+std::string for_each_core(const Process& process, const char* before, const char* after) {
+  std::string text;
+  for (CoreId core = 0; core < process.scheduler.core_count(); ++core) text += concat(before, core, after);
+  return text;
+}
+
+void add_devices(Builder& build, Process& process) {
+  const auto zeros = [](std::span<std::byte> into) { std::ranges::fill(into, std::byte{0}); };
+  const auto noise = [&process](std::span<std::byte> into) { process.fill_randomly(into); };
+  build.device("dev/null", 0x103, nullptr);
+  build.device("dev/zero", Device::zero, zeros);
+  build.device("dev/full", 0x107, zeros, [](std::span<const std::byte>) { throw Errno{ENOSPC}; });
+  build.device("dev/random", 0x108, noise);
+  build.device("dev/urandom", 0x109, noise);
+  build.add("dev/shm", S_IFDIR | 01777, Home::host)->host_path = "/dev/shm";
+  int number = 0;
+  for (const char* stream : {"dev/stdin", "dev/stdout", "dev/stderr"}) {
+    build.add(stream, S_IFCHR | 0666)->open = [&process, own = number++] { return process.files->at(own).file; };
+  }
+}
+
+void add_processors(Builder& build, Process& process) {
+  const CoreId cores = process.scheduler.core_count();
+  const auto all = [cores] { return cores == 1 ? "0\n" : concat("0-", cores - 1, "\n"); };
+  const std::string folder = "sys/devices/system/cpu/";
+  for (const char* name : {"online", "possible", "present"}) build.text(folder + name, all);
+  for (CoreId core = 0; core < cores; ++core) build.text(concat(folder, "cpu", core, "/online"), [] { return "1\n"; });
+  build.text("proc/cpuinfo", [&process] {
+    return for_each_core(process, "processor\t: ", "\nisa\t\t: rv64imafdcv_zawrs_zicntr_zicsr_zifencei\nmmu\t\t: sv39\n\n");
+  });
+}
+
+}  // namespace
+
+void add_kernel_files(Process& process) {
+  Builder build(process.files->system);
+  add_devices(build, process);
+  add_processors(build, process);
+  build.text("proc/meminfo", [&memory = process.memory] {
+    const Bytes free = memory.free_bytes() / 1024;
+    return concat("MemTotal: ", memory.params().memory / 1024, " kB\nMemFree: ", free, " kB\nMemAvailable: ", free, " kB\n");
+  });
+  build.text("proc/self/maps", [&process] { return maps(process); });
+  build.text("proc/self/status", [&process] {
+    const VirtualMemory& memory = process.memory;
+    return concat("Pid:\t", Scheduler::first_thread, "\nVmHWM:\t", memory.peak_bytes() / 1024, " kB\nVmRSS:\t",
+                  memory.used_bytes() / 1024, " kB\nThreads:\t", process.scheduler.live_threads(), "\n");
+  });
+  // glibc reads this link at every start. It goes through another, so that where a program is kept
+  // does not change its timing.
+  std::error_code left_empty;
+  const std::filesystem::path program = std::filesystem::absolute(process.params.program, left_empty);
+  build.link("proc/program", program.parent_path());
+  build.link("proc/self/exe", "/proc/program" / program.filename());
+}
+
+}  // namespace farside

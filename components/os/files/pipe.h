@@ -1,0 +1,72 @@
+// One end of a pipe between the threads of a process.
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "components/os/files/open_file.h"
+#include "components/os/scheduler.h"
+
+namespace farside {
+
+class PipeEnd final : public OpenFile {
+ public:
+  static constexpr Bytes capacity = 65536;
+
+  struct Pipe {
+    Scheduler& scheduler;
+    std::deque<std::byte> bytes;
+    std::set<ThreadId> watchers;
+    bool has_both_ends = true;
+  };
+
+  PipeEnd(InodePtr opened, int open_flags, std::shared_ptr<Pipe> pipe)
+      : OpenFile(std::move(opened), open_flags), pipe_(std::move(pipe)) {}
+
+  ~PipeEnd() override {
+    pipe_->has_both_ends = false;
+    changed();
+  }
+
+  Bytes read(Bytes /*offset*/, std::span<std::byte> into) override {
+    const auto end = pipe_->bytes.begin() + std::min(into.size(), size());
+    const Bytes count = std::copy(pipe_->bytes.begin(), end, into.begin()) - into.begin();
+    pipe_->bytes.erase(pipe_->bytes.begin(), end);
+    changed();
+    return count;
+  }
+
+  Bytes write(Bytes /*offset*/, std::span<const std::byte> from) override {
+    pipe_->bytes.insert(pipe_->bytes.end(), from.begin(), from.end());
+    changed();
+    return from.size();
+  }
+
+  Bytes size() override { return pipe_->bytes.size(); }
+  bool seeks() const override { return false; }
+
+  int ready() const override {
+    if (may_write()) return (room(page_size) != 0 ? POLLOUT : 0) | (pipe_->has_both_ends ? 0 : POLLERR);
+    return (pipe_->bytes.empty() ? 0 : POLLIN) | (pipe_->has_both_ends ? 0 : POLLHUP);
+  }
+
+  // A write of up to a page is never split.
+  Bytes room(Bytes wanted) const override {
+    const Bytes free = capacity - pipe_->bytes.size();
+    return free < std::min(wanted, page_size) ? 0 : std::min(wanted, free);
+  }
+
+  void watch(const Thread& thread) override { pipe_->watchers.insert(thread.id); }
+
+ private:
+  void changed() {
+    for (const ThreadId id : std::exchange(pipe_->watchers, {})) {
+      Thread* thread = pipe_->scheduler.find(id);
+      if (thread != nullptr && thread->state == Thread::State::file) pipe_->scheduler.wake(*thread);
+    }
+  }
+
+  std::shared_ptr<Pipe> pipe_;
+};
+
+}  // namespace farside
