@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "components/base/text.h"
+#include "components/os/crash/report.h"
+#include "components/os/layout.h"
 #include "components/os/signal_frame.h"
 #include "isa/registers.h"
 
@@ -49,6 +51,25 @@ std::string describe(const isa::Trap& trap, const Area* area) {
     return concat("bus error: ", verb, " ", hex(trap.value), ", past the end of a mapped file");
   return concat("segmentation fault: ", verb, area != nullptr ? " the protected" : " the unmapped",
                 " address ", hex(trap.value));
+}
+
+// A core takes a page fault at its own cycle. The NIC's faults are served on core 0.
+CoreId acting_core(const Process& process) {
+  const Scheduler& scheduler = process.scheduler;
+  for (CoreId core = 0; core < scheduler.core_count(); ++core) {
+    if (scheduler.core(core).cycle() == process.node.timeline.now()) return core;
+  }
+  return 0;
+}
+
+// Says so if an access fell just below a stack.
+std::string overflow_hint(const Process& process, const isa::Trap& trap, Address sp) {
+  constexpr Bytes reach = 1 << 20;
+  if (trap.cause != isa::Trap::Cause::access || trap.access == Access::execute || trap.value + page_size - sp > reach ||
+      process.memory.areas().allowed(sp - 1, 1, Access::write) != 0) {
+    return "";
+  }
+  return sp > layout::mmap_top ? "; the stack has overflowed (see os.stack)" : "; the thread's stack has overflowed";
 }
 
 }  // namespace
@@ -128,7 +149,7 @@ void Linux::trap(CoreId core, const isa::Trap& trap, Bill& bill) {
     const bool handled = process_.signals.action(info.number).handler > SignalAction::ignore &&
                          (call.thread.signals.blocked & signal_bit(info.number)) == 0;
     if (!handled || !enter_handler(call, info))
-      process_.fail(core, describe(trap, area), info.subject);
+      process_.fail(core, describe(trap, area) + overflow_hint(process_, trap, process_.scheduler.hart(core).x[isa::reg::sp]), info.subject);
   });
 }
 
@@ -143,13 +164,13 @@ bool Linux::page_fault(Address address, Access access, Bill& bill) {
   } catch (const OutOfMemory&) {
     out_of_memory(address);
   } catch (const Fatal& error) {
-    process_.fail(0, error.cause, address);
+    process_.fail(acting_core(process_), error.cause, address);
   }
   return false;
 }
 
 void Linux::out_of_memory(std::optional<Address> address) {
-  process_.fail(entered_.value_or(0),
+  process_.fail(entered_.value_or(acting_core(process_)),
                 concat("out of memory", address ? " on touching " + hex(*address) : "", ": all ",
                        format_quantity(Quantity::size, process_.params.paging.memory),
                        " are in use; raise memory.size"),
@@ -160,6 +181,7 @@ void Linux::remote_fault(const RemoteFault& fault) {
   Finding finding =
       process_.finding_at(fault.pc, fault.cause + " " + hex(fault.address), fault.address);
   finding.cycle = fault.issued;
+  finding.detail = history_of(process_, fault);
   process_.fail(finding);
 }
 
@@ -183,6 +205,7 @@ std::vector<Finding> Linux::threads() {
     }
     Finding finding = process_.finding_at(context.pc, concat("thread ", id, " ", doing), address);
     finding.cycle = process_.scheduler.core(thread.core.value_or(0)).cycle();
+    finding.detail = backtrace_of(process_, context);
     findings.push_back(finding);
   }
   return findings;

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include "components/os/crash/report.h"
 #include "components/os/errno.h"
 #include "components/os/files/files.h"
 
@@ -72,7 +73,12 @@ Finding Process::finding_at(Address pc, const std::string& cause,
 }
 
 void Process::fail(CoreId core, const std::string& cause, std::optional<Address> address) {
-  fail(finding_at(scheduler.hart(core).pc, cause, address));
+  if (failure) return;
+  Context context;
+  context.save(scheduler.hart(core));
+  Finding finding = finding_at(context.pc, cause, address);
+  finding.detail = backtrace_of(*this, context) + registers_of(context);
+  fail(finding);
 }
 
 void Process::fail(Finding finding) {
@@ -86,7 +92,7 @@ void Process::finish() {
   try {
     files->finish();
   } catch (const Fatal& error) {
-    fail(0, error.cause);
+    fail(finding_at(scheduler.hart(0).pc, error.cause, {}));
   }
 }
 

@@ -4,81 +4,19 @@
 #include <elf.h>
 
 #include <algorithm>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <map>
 #include <mutex>
 #include <span>
 
 #include "components/base/text.h"
+#include "components/os/elf_file.h"
 #include "components/os/layout.h"
 #include "components/os/sha256.h"
 
 namespace farside {
 
-// The file's bytes, with every read checked.
-class Program::File {
- public:
-  explicit File(const std::string& path) : path_(path) {
-    constexpr Bytes largest = Bytes{2} << 30;
-    std::error_code error;
-    const Bytes size = std::filesystem::file_size(path, error);
-    if (error)
-      refuse("cannot be read (" + error.message() +
-             "); give the path of an executable built with `farside cc`");
-    if (size > largest) refuse("is larger than the limit of 2GiB");
-    std::ifstream in(path, std::ios::binary);
-    bytes_.resize(size);
-    if (!in.read(reinterpret_cast<char*>(bytes_.data()), static_cast<std::streamsize>(size))) {
-      refuse(concat("cannot be read (", std::strerror(errno), "); check its permissions"));
-    }
-    check_header();
-  }
-
-  [[noreturn]] void refuse(const std::string& why) const {
-    throw InputError("program '", path_, "' ", why);
-  }
-
-  std::span<const std::byte> all() const { return bytes_; }
-
-  std::span<const std::byte> range(std::uint64_t offset, Bytes size) const {
-    if (offset > bytes_.size() || size > bytes_.size() - offset) {
-      refuse(concat("is truncated: it has ", bytes_.size(), " bytes but refers to ", size,
-                    " at offset ", offset, "; copy or build it again"));
-    }
-    return all().subspan(offset, size);
-  }
-
-  template <class Record>
-  std::vector<Record> table(std::uint64_t offset, std::uint64_t count) const {
-    const std::span<const std::byte> source = range(offset, count * sizeof(Record));
-    std::vector<Record> records(count);
-    std::ranges::copy(source, reinterpret_cast<std::byte*>(records.data()));
-    return records;
-  }
-
-  Elf64_Ehdr header{};
-
- private:
-  void check_header() {
-    const std::string rebuild = "; build it with `farside cc`";
-    if (bytes_.size() < SELFMAG || std::memcmp(bytes_.data(), ELFMAG, SELFMAG) != 0) {
-      refuse("is not an ELF executable" + rebuild);
-    }
-    header = table<Elf64_Ehdr>(0, 1).front();
-    if (header.e_machine != EM_RISCV || header.e_ident[EI_DATA] != ELFDATA2LSB) {
-      refuse(concat("is not a RISC-V program (its ELF machine is ", header.e_machine,
-                    header.e_machine == EM_X86_64 ? ", x86-64)" : ")", rebuild));
-    }
-    if (header.e_ident[EI_CLASS] != ELFCLASS64) refuse("is for 32-bit RISC-V, not RV64" + rebuild);
-    if (header.e_type != ET_EXEC && header.e_type != ET_DYN) {
-      refuse("is an object file, not an executable; link it with `farside cc`");
-    }
-  }
-
-  std::string path_;
-  std::vector<std::byte> bytes_;
+class Program::File : public ElfFile {
+  using ElfFile::ElfFile;
 };
 
 std::shared_ptr<const Program> Program::load(const std::string& path) {

@@ -1,0 +1,50 @@
+"""Programs print what they print under qemu-user, which passes their calls to the host's Linux."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import ROOT
+
+GUESTS = ROOT / "tests" / "guests"
+
+
+def build_with_glibc(folder, driver, source, *options):
+    program = folder / Path(source).stem
+    command = [f"riscv64-linux-gnu-{driver}", "-O1", "-w", "-static", GUESTS / source, *options]
+    subprocess.run([*command, "-o", program], check=True, capture_output=True)
+    return program
+
+
+@pytest.fixture(scope="session", params=["musl", "glibc"])
+def abi(request, guest, tmp_path_factory):
+    if request.param == "musl":
+        return guest("os_abi.c", "-fPIE", "-pie")
+    return build_with_glibc(tmp_path_factory.mktemp("glibc"), "gcc", "os_abi.c", "-lm")
+
+
+def under_qemu(program, *args, **how):
+    command = ["/usr/bin/env", "COLOUR=light blue", "qemu-riscv64", program, *args]
+    return subprocess.run(command, capture_output=True, text=True, check=True, **how).stdout
+
+
+@pytest.mark.parametrize("case", ["start", "files", "folders", "mappings", "pipes", "signals"])
+def test_calls_return_what_linux_returns(run, abi, case, tmp_path, monkeypatch):
+    Path("work").mkdir()
+    monkeypatch.chdir("work")
+    Path("given").write_text("one\ntwo\n")
+    args = [case, "", 'a "b"']
+    settings = {"env": {"COLOUR": "light blue"}, "stdin": "given", "node.cores": 2}
+    result = run(abi, *args, settings=settings, out=tmp_path / "out")
+    assert result.stdout() == under_qemu(abi, *args, input="one\ntwo\n")
+    assert result.summary["warnings"] == []
+
+
+def test_glibc_cxx_with_openmp(run, tmp_path):
+    program = build_with_glibc(tmp_path, "g++", "os_glibc.cc", "-fopenmp")
+    results = [run(program, settings={"node.cores": cores}) for cores in (1, 4)]
+    expected = under_qemu(program)
+    for result in results:
+        assert (result.stdout(), result.summary["warnings"]) == (expected, [])
+    assert run(program, "count", settings={"node.cores": 3}).stdout() == "3 3\n"
