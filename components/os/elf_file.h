@@ -59,7 +59,8 @@ class ElfFile {
   std::span<const std::byte> section(std::string_view name) const {
     const auto sections = table<Elf64_Shdr>(header.e_shoff, header.e_shnum);
     if (header.e_shstrndx >= sections.size()) return {};
-    const auto bytes = range(sections[header.e_shstrndx].sh_offset, sections[header.e_shstrndx].sh_size);
+    const auto bytes =
+        range(sections[header.e_shstrndx].sh_offset, sections[header.e_shstrndx].sh_size);
     const std::string_view names(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     for (const Elf64_Shdr& one : sections) {
       if (one.sh_name >= names.size() || (one.sh_flags & SHF_COMPRESSED) != 0) continue;

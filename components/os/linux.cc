@@ -65,11 +65,13 @@ CoreId acting_core(const Process& process) {
 // Says so if an access fell just below a stack.
 std::string overflow_hint(const Process& process, const isa::Trap& trap, Address sp) {
   constexpr Bytes reach = 1 << 20;
-  if (trap.cause != isa::Trap::Cause::access || trap.access == Access::execute || trap.value + page_size - sp > reach ||
+  if (trap.cause != isa::Trap::Cause::access || trap.access == Access::execute ||
+      trap.value + page_size - sp > reach ||
       process.memory.areas().allowed(sp - 1, 1, Access::write) != 0) {
     return "";
   }
-  return sp > layout::mmap_top ? "; the stack has overflowed (see os.stack)" : "; the thread's stack has overflowed";
+  return sp > layout::mmap_top ? "; the stack has overflowed (see os.stack)"
+                               : "; the thread's stack has overflowed";
 }
 
 }  // namespace
@@ -149,7 +151,11 @@ void Linux::trap(CoreId core, const isa::Trap& trap, Bill& bill) {
     const bool handled = process_.signals.action(info.number).handler > SignalAction::ignore &&
                          (call.thread.signals.blocked & signal_bit(info.number)) == 0;
     if (!handled || !enter_handler(call, info))
-      process_.fail(core, describe(trap, area) + overflow_hint(process_, trap, process_.scheduler.hart(core).x[isa::reg::sp]), info.subject);
+      process_.fail(
+          core,
+          describe(trap, area) +
+              overflow_hint(process_, trap, process_.scheduler.hart(core).x[isa::reg::sp]),
+          info.subject);
   });
 }
 

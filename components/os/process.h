@@ -27,9 +27,13 @@ struct ProcessParams : Params {
   std::string arguments = text("args", "", "Its arguments, split at spaces outside double quotes");
   std::string environment =
       text("env", "", "Its environment, as NAME=value words in the same form");
-  std::string input = text("stdin", "", "A file that every node reads as its standard input; - for the simulator's own");
-  std::string writable = text("os.writable", "", "Host files and folders, separated by colons, that guests change in place");
-  Bytes output_limit = size("os.output_limit", "1GiB", {0, Bytes{1} << 50}, "The most that a node may print and keep in files; more fails the run");
+  std::string input = text(
+      "stdin", "", "A file that every node reads as its standard input; - for the simulator's own");
+  std::string writable =
+      text("os.writable", "",
+           "Host files and folders, separated by colons, that guests change in place");
+  Bytes output_limit = size("os.output_limit", "1GiB", {0, Bytes{1} << 50},
+                            "The most that a node may print and keep in files; more fails the run");
   std::string out = nested<ResultPath>().value;
   NodeId nodes = nested<ClusterSize>().nodes;
   std::uint64_t seed =

@@ -84,7 +84,8 @@ void VirtualMemory::protect(Address begin, Address end, sv39::Entry permissions,
   update(begin, end, bill, [&](const Leaf& leaf) {
     const Address frame = sv39::frame_of(leaf.entry);
     if (frame == zero_page) return PageTable::leaf_for(frame, permissions & ~sv39::writable);
-    if ((permissions & sv39::writable) != 0 && !areas_.find(leaf.address)->is_shared()) space_.memory().unshare(frame);
+    if ((permissions & sv39::writable) != 0 && !areas_.find(leaf.address)->is_shared())
+      space_.memory().unshare(frame);
     return PageTable::leaf_for(frame, permissions);
   });
   areas_.modify(begin, end, [&](Area& area) { area.permissions = permissions; });

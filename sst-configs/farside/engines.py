@@ -10,6 +10,8 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -71,6 +73,11 @@ def run(
     threads: int = 1,
     watcher: Watcher | None = None,
 ) -> Result:
+    if job.get("stdin") == "-" and ranks > 1:  # MPI would give it to the first rank alone.
+        with tempfile.NamedTemporaryFile(prefix="farside-stdin-") as copy:
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+            copy.flush()
+            return run({**job, "stdin": copy.name}, engine, ranks, threads, watcher)
     watcher = watcher or Console()
     engine = choose_engine(job, engine, ranks, threads)
     if engine == "sst":
@@ -78,12 +85,18 @@ def run(
         command = _sst(ranks, threads)
     out = Path(job["out"]) if "out" in job else new_folder(job["program"])
     placed = {**job, "out": str(out)}
+    pass_input = job.get("stdin") == "-"
     try:
         if engine == "sst":
             resolve(placed)
-            _execute(command, {**sst_environment(), "FARSIDE_JOB": json.dumps(placed)}, watcher)
+            _execute(
+                command,
+                {**sst_environment(), "FARSIDE_JOB": json.dumps(placed)},
+                watcher,
+                pass_input,
+            )
         else:
-            _execute(_embedded("run", placed), {}, watcher)
+            _execute(_embedded("run", placed), {}, watcher, pass_input)
     except InputError:
         if "out" not in job:
             with contextlib.suppress(OSError):
@@ -121,12 +134,14 @@ def _sst(ranks: int, threads: int) -> list[str]:
     return [*launcher, "sst", "--num-threads", str(threads), str(script)]
 
 
-def _execute(command: list[str], variables: Mapping[str, str], watcher: Watcher) -> None:
+def _execute(
+    command: list[str], variables: Mapping[str, str], watcher: Watcher, pass_input: bool
+) -> None:
     """Passes on what the simulator says, except that a refusal becomes an InputError."""
     said: list[str] = []
     with subprocess.Popen(
         command,
-        stdin=subprocess.DEVNULL,
+        stdin=None if pass_input else subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         env={**os.environ, "FARSIDE_PROGRESS": "1", **variables},

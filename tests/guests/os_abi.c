@@ -108,19 +108,22 @@ static void folders(void) {
   SHOW(chdir("../.."));
   struct dirent** names;
   const int count = scandir(".", &names, NULL, alphasort);
-  for (int index = 0; index < count; ++index) printf("%s %d\n", names[index]->d_name, names[index]->d_type);
+  for (int index = 0; index < count; ++index)
+    printf("%s %d\n", names[index]->d_name, names[index]->d_type);
 }
 
 static sigjmp_buf escape;
 static char* volatile expected_address;
 
 static void on_fault(int number, siginfo_t* info, void* context) {
-  printf("signal %d, code %d, at the address: %d\n", number, info->si_code, info->si_addr == expected_address);
+  printf("signal %d, code %d, at the address: %d\n", number, info->si_code,
+         info->si_addr == expected_address);
   siglongjmp(escape, 1);
 }
 
 static void handle(int number, void (*handler)(int, siginfo_t*, void*), int flags) {
-  sigaction(number, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO | flags}, NULL);
+  sigaction(number, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO | flags},
+            NULL);
 }
 
 static void store_to(char* address) {
@@ -205,12 +208,15 @@ static volatile int heard;
 
 static void on_signal(int number, siginfo_t* info, void* context) {
   const char here = 0;
-  printf("signal %d, code %d, own stack: %d\n", number, info->si_code, (size_t)(&here - own_stack) < sizeof own_stack);
+  printf("signal %d, code %d, own stack: %d\n", number, info->si_code,
+         (size_t)(&here - own_stack) < sizeof own_stack);
   fesetround(FE_UPWARD);
   ++heard;
 }
 
-static void feed_pipe(int number, siginfo_t* info, void* context) { heard = write(ends[1], "x", 1); }
+static void feed_pipe(int number, siginfo_t* info, void* context) {
+  heard = write(ends[1], "x", 1);
+}
 
 static void skip_instruction(int number, siginfo_t* info, void* context) {
   unsigned long* registers = ((ucontext_t*)context)->uc_mcontext.__gregs;
@@ -218,7 +224,9 @@ static void skip_instruction(int number, siginfo_t* info, void* context) {
   registers[10] = number;
 }
 
-static void ring_soon(void) { setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 50000}}, NULL); }
+static void ring_soon(void) {
+  setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 50000}}, NULL);
+}
 
 static void signals(void) {
   sigaltstack(&(stack_t){.ss_sp = own_stack, .ss_size = sizeof own_stack}, NULL);
@@ -256,7 +264,9 @@ static void signals(void) {
     SHOW(read(ends[0], buffer, 9));
   }
   timer_t timer;
-  timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN + 2}, &timer);
+  timer_create(CLOCK_MONOTONIC,
+               &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN + 2},
+               &timer);
   timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, 50000000}}, NULL);
   SHOW(pause());
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CHECK(condition) ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
+#define CHECK(condition) \
+  ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
 #define CASE(name) \
   if (strcmp(argv[1], #name) == 0) return name(argv + 2), 0

@@ -38,10 +38,12 @@ int main(int argc, char** /*argv*/) {
 
   std::mutex mutex;
   std::unique_lock lock(mutex);
-  const std::cv_status status = std::condition_variable().wait_for(lock, std::chrono::milliseconds(2));
+  const std::cv_status status =
+      std::condition_variable().wait_for(lock, std::chrono::milliseconds(2));
 
   long sum = 0;
 #pragma omp parallel for reduction(+ : sum) schedule(dynamic, 50) num_threads(4)
   for (long index = 0; index < 2000; ++index) sum += index * index;
-  std::cout << number << ' ' << local.value << ' ' << (status == std::cv_status::timeout) << ' ' << sum << '\n';
+  std::cout << number << ' ' << local.value << ' ' << (status == std::cv_status::timeout) << ' '
+            << sum << '\n';
 }

@@ -37,7 +37,8 @@ static void churn(char** words) {
 // Stores to fresh pages, `step` apart, in the region "first", and again in "second".
 static void touch(char** words) {
   const long count = atol(words[0]), step = atol(words[1]);
-  volatile char* pages = mmap((void*)(1L << 32), count * step, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  volatile char* pages = mmap((void*)(1L << 32), count * step, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   for (volatile int pass = 0; pass < 2; ++pass) {
     const char* name = pass == 0 ? "first" : "second";
     farside_region_begin(name);
@@ -78,9 +79,13 @@ static void straddle(char** unused) {
     if (before % 2 != 0) pages[PAGE] = 0;  // So that the frames are out of order.
     const long value = 0x0807060504030201;
     long seen;
-    __asm__ volatile("sd %1, (%2); ld %0, (%2)" : "=&r"(seen) : "r"(value), "r"(pages + PAGE - before) : "memory");
+    __asm__ volatile("sd %1, (%2); ld %0, (%2)"
+                     : "=&r"(seen)
+                     : "r"(value), "r"(pages + PAGE - before)
+                     : "memory");
     CHECK(seen == value && pages[PAGE - 1] == before && pages[PAGE] == before + 1);
-    CHECK(write(ends[1], pages + PAGE - before, 8) == 8 && read(ends[0], pages + 3 * PAGE - before, 8) == 8);
+    CHECK(write(ends[1], pages + PAGE - before, 8) == 8 &&
+          read(ends[0], pages + 3 * PAGE - before, 8) == 8);
     CHECK(memcmp(pages + 3 * PAGE - before, &value, 8) == 0 && pages[3 * PAGE - before + 8] == 0);
   }
 }
@@ -100,7 +105,8 @@ static void exhaust(char** unused) {
 static void append(char** paths) {
   char name[32];
   gethostname(name, sizeof name);
-  for (; *paths != NULL; ++paths) CHECK(write(open(*paths, O_WRONLY | O_CREAT | O_APPEND, 0666), name, strlen(name)) > 0);
+  for (; *paths != NULL; ++paths)
+    CHECK(write(open(*paths, O_WRONLY | O_CREAT | O_APPEND, 0666), name, strlen(name)) > 0);
 }
 
 static void tidy(char** unused) {
@@ -131,11 +137,13 @@ static void entropy(char** unused) {
 
 static void flood(char** paths) {
   static char text[PAGE];
-  for (const int file = paths[0] != NULL ? creat(paths[0], 0666) : 1;;) write(file, text, sizeof text);
+  for (const int file = paths[0] != NULL ? creat(paths[0], 0666) : 1;;)
+    write(file, text, sizeof text);
 }
 
 static void unknown(char** unused) {
-  for (int round = 0; round < 2; ++round) CHECK(socket(AF_UNIX, SOCK_STREAM, 0) == -1 && errno == ENOSYS);
+  for (int round = 0; round < 2; ++round)
+    CHECK(socket(AF_UNIX, SOCK_STREAM, 0) == -1 && errno == ENOSYS);
 }
 
 __attribute__((noinline)) static int inner(volatile int* pointer, char how) {

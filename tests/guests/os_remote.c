@@ -14,7 +14,8 @@ static int first;
 
 static void map_fresh_pages(void) {
   xbrtime_barrier();
-  CHECK(mmap(pages, 4 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == pages);
+  CHECK(mmap(pages, 4 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,
+             0) == pages);
   xbrtime_barrier();
 }
 

@@ -14,7 +14,8 @@
 
 static void in_threads(long count, void* (*work)(void*)) {
   pthread_t threads[8];
-  for (long index = 0; index < count; ++index) CHECK(pthread_create(&threads[index], NULL, work, (void*)index) == 0);
+  for (long index = 0; index < count; ++index)
+    CHECK(pthread_create(&threads[index], NULL, work, (void*)index) == 0);
   for (long index = 0; index < count; ++index) CHECK(pthread_join(threads[index], NULL) == 0);
 }
 
@@ -91,8 +92,12 @@ static void counters(char** unused) {
 }
 
 static void load_registers(long value) {
-  __asm__ volatile("vsetivli x0, 2, e64, m1, ta, ma; vmv.v.x v9, %0; fmv.d.x ft9, %0; csrw vxrm, %0;"
-                   ".insn i 0x7b, 5, x20, %0, 0" : : "r"(value) : "ft9");  // eaddie e20
+  __asm__ volatile(
+      "vsetivli x0, 2, e64, m1, ta, ma; vmv.v.x v9, %0; fmv.d.x ft9, %0; csrw vxrm, %0;"
+      ".insn i 0x7b, 5, x20, %0, 0"
+      :
+      : "r"(value)
+      : "ft9");  // eaddie e20
 }
 
 static void clobber(int number) {
@@ -106,9 +111,11 @@ static void* keep_registers(void* index) {
   load_registers(value);
   for (int round = 0; round < 20000; ++round) {
     long vector, floating, extended, length, rounding;
-    __asm__ volatile("vmv.x.s %0, v9; fmv.x.d %1, ft9; .insn i 0x7b, 6, %2, x20, 0; csrr %3, vl; csrr %4, vxrm"  // eaddi
-                     : "=r"(vector), "=r"(floating), "=r"(extended), "=r"(length), "=r"(rounding));
-    CHECK(vector == value && floating == value && extended == value && length == 2 && rounding == value % 4);
+    __asm__ volatile(
+        "vmv.x.s %0, v9; fmv.x.d %1, ft9; .insn i 0x7b, 6, %2, x20, 0; csrr %3, vl; csrr %4, vxrm"  // eaddi
+        : "=r"(vector), "=r"(floating), "=r"(extended), "=r"(length), "=r"(rounding));
+    CHECK(vector == value && floating == value && extended == value && length == 2 &&
+          rounding == value % 4);
   }
   return NULL;
 }

@@ -10,9 +10,9 @@ from support import ROOT
 GUESTS = ROOT / "tests" / "guests"
 
 
-def build_with_glibc(folder, driver, source, *options):
+def build_with_gcc(folder, driver, source, *options):
     program = folder / Path(source).stem
-    command = [f"riscv64-linux-gnu-{driver}", "-O1", "-w", "-static", GUESTS / source, *options]
+    command = [f"riscv64-linux-gnu-{driver}", "-O1", "-w", GUESTS / source, *options]
     subprocess.run([*command, "-o", program], check=True, capture_output=True)
     return program
 
@@ -20,8 +20,8 @@ def build_with_glibc(folder, driver, source, *options):
 @pytest.fixture(scope="session", params=["musl", "glibc"])
 def abi(request, guest, tmp_path_factory):
     if request.param == "musl":
-        return guest("os_abi.c", "-fPIE", "-pie")
-    return build_with_glibc(tmp_path_factory.mktemp("glibc"), "gcc", "os_abi.c", "-lm")
+        return guest("os_abi.c")
+    return build_with_gcc(tmp_path_factory.mktemp("glibc"), "gcc", "os_abi.c", "-static", "-lm")
 
 
 def under_qemu(program, *args, **how):
@@ -41,8 +41,14 @@ def test_calls_return_what_linux_returns(run, abi, case, tmp_path, monkeypatch):
     assert result.summary["warnings"] == []
 
 
+def test_a_position_independent_program_learns_where_it_is(run, tmp_path):
+    options = ["-nostdlib", "-fPIE", "-pie", "-Wl,--no-dynamic-linker"]
+    program = build_with_gcc(tmp_path, "gcc", "os_pie.c", *options)
+    assert run(program).stdout() == under_qemu(program)
+
+
 def test_glibc_cxx_with_openmp(run, tmp_path):
-    program = build_with_glibc(tmp_path, "g++", "os_glibc.cc", "-fopenmp")
+    program = build_with_gcc(tmp_path, "g++", "os_glibc.cc", "-static", "-fopenmp")
     results = [run(program, settings={"node.cores": cores}) for cores in (1, 4)]
     expected = under_qemu(program)
     for result in results:

@@ -35,41 +35,49 @@ class Sequence:
 
     def offset(self):
         """Often across a line or the page boundary."""
-        return self.random.choice([self.random.randrange(-8, 8), self.random.randrange(-2048, 1900)])
+        return self.random.choice(
+            [self.random.randrange(-8, 8), self.random.randrange(-2048, 1900)]
+        )
 
     def integer(self):
         x, pick = self.x, self.pick
         same = x()
-        return self.random.choice([
-            f"{pick(REGISTER)} {x()}, {x()}, {x()}",
-            f"{pick(REGISTER)} {same}, {same}, {x()}",
-            f"{pick('addi addiw xori ori andi slti sltiu')} {x()}, {x()}, {self.offset()}",
-            f"{pick('slli srli srai slliw sraiw')} {same}, {same}, {self.random.randrange(32)}",
-            f"{pick('lui auipc')} {x()}, {self.random.randrange(1 << 20)}",
-        ])
+        return self.random.choice(
+            [
+                f"{pick(REGISTER)} {x()}, {x()}, {x()}",
+                f"{pick(REGISTER)} {same}, {same}, {x()}",
+                f"{pick('addi addiw xori ori andi slti sltiu')} {x()}, {x()}, {self.offset()}",
+                f"{pick('slli srli srai slliw sraiw')} {same}, {same}, {self.random.randrange(32)}",
+                f"{pick('lui auipc')} {x()}, {self.random.randrange(1 << 20)}",
+            ]
+        )
 
     def memory(self):
         x, pick, width = self.x, self.pick, self.pick("w d")
         aligned = f"addi x30, x31, {self.offset() & ~7}"
-        return self.random.choice([
-            f"{pick('lb lbu lh lhu lw lwu ld sb sh sw sd')} {x()}, {self.offset()}(x31)",
-            f"{pick('ld sd')} {x()}, {self.offset() & ~7}(x31)",
-            f"{pick('flw fld fsw fsd')} {self.f()}, {self.offset()}(x31)",
-            f"{aligned}; amo{pick(ATOMIC)}.{width}{pick('.aq .rl .aqrl')} {x()}, {x()}, (x30)",
-            f"{aligned}; 3: lr.{width} {x()}, (x30); sc.{width} x1, {x()}, (x30); bnez x1, 3b",
-        ])
+        return self.random.choice(
+            [
+                f"{pick('lb lbu lh lhu lw lwu ld sb sh sw sd')} {x()}, {self.offset()}(x31)",
+                f"{pick('ld sd')} {x()}, {self.offset() & ~7}(x31)",
+                f"{pick('flw fld fsw fsd')} {self.f()}, {self.offset()}(x31)",
+                f"{aligned}; amo{pick(ATOMIC)}.{width}{pick('.aq .rl .aqrl')} {x()}, {x()}, (x30)",
+                f"{aligned}; 3: lr.{width} {x()}, (x30); sc.{width} x1, {x()}, (x30); bnez x1, 3b",
+            ]
+        )
 
     def floating(self):
         x, f, pick, size = self.x, self.f, self.pick, self.pick("s d d")
-        return self.random.choice([
-            f"{pick('fadd fsub fmul fdiv fmin fmax fsgnjx')}.{size} {f(3)}",
-            f"{pick('fmadd fnmsub')}.{size} {f(4)}",
-            f"{pick('fsqrt.d fsqrt.s fcvt.s.d fcvt.d.s')} {f(2)}",
-            f"fcvt.{size}.{pick('l lu w')} {f()}, {x()}",
-            f"{pick('fcvt.l fcvt.wu fclass')}.{size} {x()}, {f()}",
-            f"{pick('feq flt fle')}.{size} {x()}, {f(2)}",
-            f"fsrmi {x()}, {self.random.randrange(5)}; fsflags {x()}, x0",
-        ])
+        return self.random.choice(
+            [
+                f"{pick('fadd fsub fmul fdiv fmin fmax fsgnjx')}.{size} {f(3)}",
+                f"{pick('fmadd fnmsub')}.{size} {f(4)}",
+                f"{pick('fsqrt.d fsqrt.s fcvt.s.d fcvt.d.s')} {f(2)}",
+                f"fcvt.{size}.{pick('l lu w')} {f()}, {x()}",
+                f"{pick('fcvt.l fcvt.wu fclass')}.{size} {x()}, {f()}",
+                f"{pick('feq flt fle')}.{size} {x()}, {f(2)}",
+                f"fsrmi {x()}, {self.random.randrange(5)}; fsflags {x()}, x0",
+            ]
+        )
 
     def vector(self):
         v, pick, width = self.v, self.pick, self.pick("8 16 32 64")
@@ -99,7 +107,9 @@ class Sequence:
 def source():
     # Spike starts in machine mode with a1 at its device tree, and Linux starts with it zero.
     text = [".globl _start, tohost, fromhost, begin_signature, end_signature"]
-    text += ["_start: la t0, on_spike; sd a1, (t0); beqz a1, 1f; li t0, 0x2200; csrs mstatus, t0; 1:"]
+    text += [
+        "_start: la t0, on_spike; sd a1, (t0); beqz a1, 1f; li t0, 0x2200; csrs mstatus, t0; 1:"
+    ]
     data = [".data; .balign 4096; begin_signature:"]
     for seed in range(SEEDS):
         sequence = Sequence(seed)
@@ -126,7 +136,15 @@ def reference(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sequences")
     (folder / "random.s").write_text(source())
     link = ["-nostdlib", "-static", "-mno-relax", "-Wl,--no-relax,-Ttext-segment=0x80000000"]
-    build = ["riscv64-linux-gnu-gcc", "-march=rv64gcv", "-fno-pic", *link, "random.s", "-o", "random"]
+    build = [
+        "riscv64-linux-gnu-gcc",
+        "-march=rv64gcv",
+        "-fno-pic",
+        *link,
+        "random.s",
+        "-o",
+        "random",
+    ]
     subprocess.run(build, cwd=folder, check=True)
     spike = [SPIKE, "--isa=rv64gcv_zicclsm", "+signature=left", "+signature-granularity=1"]
     subprocess.run([*spike, "random"], cwd=folder, check=True, timeout=120)

@@ -55,14 +55,18 @@ def test_renaming_and_removing_spare_the_users_files(run, process, work, tmp_pat
     assert tree(result.path / "files" / "0") == {"data/new": "u!", "other": "usernode0"}
 
 
-def test_a_writable_folder_changes_in_place_but_links_out_of_it_do_not(run, process, work, tmp_path):
+def test_a_writable_folder_changes_in_place_but_links_out_of_it_do_not(
+    run, process, work, tmp_path
+):
     result = run(process, "tidy", settings={"os.writable": "data"}, out=tmp_path / "out")
     assert tree(work) == {"data/new": "u!", "other": "user"}
     assert tree(result.path / "files" / "0") == {"other": "usernode0"}
 
 
 def test_nodes_share_a_writable_file(run, process, work, tmp_path):
-    run(process, "append", "other", nodes=2, settings={"os.writable": "other"}, out=tmp_path / "out")
+    run(
+        process, "append", "other", nodes=2, settings={"os.writable": "other"}, out=tmp_path / "out"
+    )
     assert Path("other").read_text() == "usernode0node1"
 
 
@@ -92,15 +96,20 @@ def test_listings_do_not_depend_on_the_hosts_order_or_times(run, process, tmp_pa
 
 
 def test_entropy_follows_the_seed_and_the_node(run, process):
-    first, again, other = (run(process, "entropy", nodes=2, settings={"seed": n}) for n in (1, 1, 2))
+    first, again, other = (
+        run(process, "entropy", nodes=2, settings={"seed": n}) for n in (1, 1, 2)
+    )
     assert first.stdout() == again.stdout()
     assert len({first.stdout(0), first.stdout(1), other.stdout(0)}) == 3
 
 
-@pytest.mark.parametrize("options", [[], ["--stdin", "text"], pytest.param(["--ranks=2", "--stdin=-"], marks=pytest.mark.sst)])
+@pytest.mark.parametrize(
+    "options",
+    [[], ["--stdin", "text"], pytest.param(["--ranks=2", "--stdin=-"], marks=pytest.mark.sst)],
+)
 def test_every_node_reads_all_of_standard_input(guest, options):
     Path("text").write_text("hello\n")
-    program = guest("os_abi.c", "-fPIE", "-pie")
+    program = guest("os_abi.c")
     command = [FARSIDE, "run", "--nodes=2", "--set=l2.size=64KiB", *options, program, "--", "start"]
     piped = "" if "text" in options else "hello\n"
     done = subprocess.run(command, input=piped, capture_output=True, text=True, check=True)

@@ -80,14 +80,22 @@ def test_the_second_level_catches_what_the_first_cannot_hold(run, process):
 
 @pytest.mark.parametrize(("fragmentation", "huge", "small"), [(0, 2, 0), (100, 0, 8)])
 def test_huge_pages_need_whole_blocks(run, process, fragmentation, huge, small):
-    settings = {"os.huge_pages": "always", "os.fragmentation": fragmentation, "memory.size": "64MiB"}
+    settings = {
+        "os.huge_pages": "always",
+        "os.fragmentation": fragmentation,
+        "memory.size": "64MiB",
+    }
     names = "os.huge_pages_allocated os.pages_allocated"
     assert extra(run, process, names, "first", 8, HUGE // 4, settings) == [huge, small]
 
 
 def test_a_fault_costs_its_profile(run, process):
     base, dearer = (
-        total(run(process, "touch", 10, PAGE, settings={"os.cost.write_fault": cost}), "node.cycles", "first")
+        total(
+            run(process, "touch", 10, PAGE, settings={"os.cost.write_fault": cost}),
+            "node.cycles",
+            "first",
+        )
         for cost in (10_000, 11_000)
     )
     assert dearer - base == pytest.approx(10 * 1000, abs=200)  # DRAM refresh may move.

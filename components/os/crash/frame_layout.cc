@@ -22,8 +22,10 @@ struct Value {
   std::int64_t number = 0;
 
   Value operator+(Value other) const {
-    if (other.basis == constant && (basis == constant || basis == in_frame)) return {basis, number + other.number};
-    return basis == constant && other.basis == in_frame ? Value{in_frame, number + other.number} : Value{};
+    if (other.basis == constant && (basis == constant || basis == in_frame))
+      return {basis, number + other.number};
+    return basis == constant && other.basis == in_frame ? Value{in_frame, number + other.number}
+                                                        : Value{};
   }
   Value operator-() const { return basis == constant ? Value{constant, -number} : Value{}; }
 };
@@ -38,16 +40,19 @@ struct Path {
   FrameLayout layout() const {
     const Value sp = x[reg::sp], fp = x[reg::fp];
     return {sp.basis == Value::in_frame ? std::optional(sp.number) : std::nullopt,
-            fp.basis == Value::in_frame && fp.number == 0, x[reg::ra].basis == Value::first_ra, saved_ra, saved_fp};
+            fp.basis == Value::in_frame && fp.number == 0, x[reg::ra].basis == Value::first_ra,
+            saved_ra, saved_fp};
   }
 };
 
 // The results of the instructions that compilers size a frame with.
 Value compressed_result(Fields op, const Path& path) {
-  const Value self = path.x[op.rd()], small = constant(sign_extend(op.at(12, 12) << 5 | op.at(6, 2), 6));
+  const Value self = path.x[op.rd()],
+              small = constant(sign_extend(op.at(12, 12) << 5 | op.at(6, 2), 6));
   switch (op.at(1, 0) << 3 | op.at(15, 13)) {
     case 000:  // c.addi4spn
-      return path.x[reg::sp] + constant(op.at(10, 7) << 6 | op.at(12, 11) << 4 | op.at(5, 5) << 3 | op.at(6, 6) << 2);
+      return path.x[reg::sp] +
+             constant(op.at(10, 7) << 6 | op.at(12, 11) << 4 | op.at(5, 5) << 3 | op.at(6, 6) << 2);
     case 010:  // c.addi and c.addiw
     case 011:
       return self + small;
@@ -55,7 +60,9 @@ Value compressed_result(Fields op, const Path& path) {
       return small;
     case 013:  // c.lui and c.addi16sp
       if (op.rd() != reg::sp) return constant(small.number * 4096);
-      return self + constant(sign_extend(op.at(12, 12) << 9 | op.at(4, 3) << 7 | op.at(5, 5) << 6 | op.at(2, 2) << 5 | op.at(6, 6) << 4, 10));
+      return self + constant(sign_extend(op.at(12, 12) << 9 | op.at(4, 3) << 7 | op.at(5, 5) << 6 |
+                                             op.at(2, 2) << 5 | op.at(6, 6) << 4,
+                                         10));
     case 024:  // c.mv and c.add
       if (op.at(6, 2) == 0) return {};
       return path.x[op.at(6, 2)] + (op.at(12, 12) != 0 ? self : constant(0));
@@ -69,22 +76,31 @@ Value result_of(Fields op, const Path& path) {
   if (isa::is_compressed(op.bits)) return compressed_result(op, path);
   if (op.opcode() == lui) return constant(sign_extend(op.bits & ~0xfffU, 32));
   if (op.funct3() != 0) return {};
-  if (op.opcode() == addi || op.opcode() == addiw) return path.x[op.rs1()] + constant(op.i_immediate());
+  if (op.opcode() == addi || op.opcode() == addiw)
+    return path.x[op.rs1()] + constant(op.i_immediate());
   if (op.opcode() != add || (op.funct7() & ~subtracts) != 0) return {};
   return path.x[op.rs1()] + (op.funct7() == subtracts ? -path.x[op.rs2()] : path.x[op.rs2()]);
 }
 
 std::int64_t displacement(Fields op, Kind kind) {
-  const auto bits = [op](unsigned high, unsigned low, unsigned to) { return std::uint64_t{op.at(high, low)} << to; };
+  const auto bits = [op](unsigned high, unsigned low, unsigned to) {
+    return std::uint64_t{op.at(high, low)} << to;
+  };
   if (!isa::is_compressed(op.bits)) {
     return kind == Kind::branch
-               ? sign_extend(bits(31, 31, 12) | bits(7, 7, 11) | bits(30, 25, 5) | bits(11, 8, 1), 13)
-               : sign_extend(bits(31, 31, 20) | bits(19, 12, 12) | bits(20, 20, 11) | bits(30, 25, 5) | bits(24, 21, 1), 21);
+               ? sign_extend(bits(31, 31, 12) | bits(7, 7, 11) | bits(30, 25, 5) | bits(11, 8, 1),
+                             13)
+               : sign_extend(bits(31, 31, 20) | bits(19, 12, 12) | bits(20, 20, 11) |
+                                 bits(30, 25, 5) | bits(24, 21, 1),
+                             21);
   }
   return kind == Kind::branch
-             ? sign_extend(bits(12, 12, 8) | bits(6, 5, 6) | bits(2, 2, 5) | bits(11, 10, 3) | bits(4, 3, 1), 9)
-             : sign_extend(bits(12, 12, 11) | bits(8, 8, 10) | bits(10, 9, 8) | bits(6, 6, 7) | bits(7, 7, 6) |
-                               bits(2, 2, 5) | bits(11, 11, 4) | bits(5, 3, 1), 12);
+             ? sign_extend(bits(12, 12, 8) | bits(6, 5, 6) | bits(2, 2, 5) | bits(11, 10, 3) |
+                               bits(4, 3, 1),
+                           9)
+             : sign_extend(bits(12, 12, 11) | bits(8, 8, 10) | bits(10, 9, 8) | bits(6, 6, 7) |
+                               bits(7, 7, 6) | bits(2, 2, 5) | bits(11, 11, 4) | bits(5, 3, 1),
+                           12);
 }
 
 void apply(Fields op, const isa::Decoded& decoded, Path& path) {
@@ -116,13 +132,16 @@ std::optional<FrameLayout> frame_layout(AddressSpace& space, const SharedCode& c
     paths.pop_front();
     Fields op{};
     const auto bytes = std::as_writable_bytes(std::span(&op.bits, 1));
-    if (code.function_at(path.pc) != function || !seen.insert(path.pc).second || !space.read(path.pc, bytes.first(2), Access::execute)) continue;
+    if (code.function_at(path.pc) != function || !seen.insert(path.pc).second ||
+        !space.read(path.pc, bytes.first(2), Access::execute))
+      continue;
     if (!isa::is_compressed(op.bits) && !space.read(path.pc, bytes, Access::execute)) continue;
     const isa::Decoded decoded = isa::decode(op.bits, isa::xbgas::Dialect{});
     if (pc - path.pc < decoded.length) return path.layout();
 
     const bool calls = decoded.kind == Kind::call || decoded.kind == Kind::indirect_call;
-    if ((calls || decoded.kind == Kind::indirect_jump) && !(body && body->saved_ra)) body = path.layout();
+    if ((calls || decoded.kind == Kind::indirect_jump) && !(body && body->saved_ra))
+      body = path.layout();
     apply(op, decoded, path);
     if (decoded.kind == Kind::branch || decoded.kind == Kind::jump) {
       paths.push_front(path);

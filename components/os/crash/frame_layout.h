@@ -1,5 +1,6 @@
-// Where a function keeps its caller's registers, found by following its instructions from its entry.
-// That needs only the symbol table: RISC-V compilers often leave out frame pointers and unwind tables.
+// Where a function keeps its caller's registers, found by following its instructions from its
+// entry. That needs only the symbol table: RISC-V compilers often leave out frame pointers and
+// unwind tables.
 #pragma once
 
 #include <optional>

@@ -25,7 +25,8 @@ class Reader {
   std::uint64_t fixed(Bytes size) {
     const Reader part = take(size);
     std::uint64_t value = 0;
-    for (Bytes index = size; index-- > 0;) value = value << 8 | std::to_integer<unsigned>(part.bytes_[index]);
+    for (Bytes index = size; index-- > 0;)
+      value = value << 8 | std::to_integer<unsigned>(part.bytes_[index]);
     return value;
   }
 
@@ -34,7 +35,8 @@ class Reader {
     for (unsigned shift = 0; shift < 64; shift += 7) {
       const std::uint64_t byte = fixed(1);
       value |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return is_signed && byte >= 0x40 ? value | ~std::uint64_t{0x7f} << shift : value;
+      if (byte < 0x80)
+        return is_signed && byte >= 0x40 ? value | ~std::uint64_t{0x7f} << shift : value;
     }
     throw Unreadable{};
   }
@@ -55,7 +57,10 @@ class Reader {
 class LineTable::Unit {
  public:
   Unit(LineTable& table, const DebugSections& sections, Reader in, Bytes offset_size)
-      : table_(table), sections_(sections), offset_size_(offset_size), first_file_(table.files_.size()) {
+      : table_(table),
+        sections_(sections),
+        offset_size_(offset_size),
+        first_file_(table.files_.size()) {
     const std::uint64_t version = in.fixed(2);
     if (version < 2 || version > 5) throw Unreadable{};
     if (version == 5) in.take(2);
@@ -83,7 +88,9 @@ class LineTable::Unit {
   };
 
   // Without its folder, so that a report does not depend on where the program was built.
-  void add_file(const std::string& path) { table_.files_.push_back(path.substr(path.rfind('/') + 1)); }
+  void add_file(const std::string& path) {
+    table_.files_.push_back(path.substr(path.rfind('/') + 1));
+  }
 
   void read_old_names(Reader& in) {
     while (!in.text().empty()) {
@@ -115,7 +122,17 @@ class LineTable::Unit {
 
   // Skips a value that is not text.
   std::string read_form(Reader& in, std::uint64_t form) const {
-    enum : std::uint8_t { data2 = 5, data4, data8, string, data1 = 11, strp = 14, udata, data16 = 30, line_strp };
+    enum : std::uint8_t {
+      data2 = 5,
+      data4,
+      data8,
+      string,
+      data1 = 11,
+      strp = 14,
+      udata,
+      data16 = 30,
+      line_strp
+    };
     if (form == string) return in.text();
     if (form == strp || form == line_strp) {
       Reader strings(form == strp ? sections_.strings : sections_.line_strings);
@@ -125,13 +142,26 @@ class LineTable::Unit {
     if (form == udata) {
       in.leb();
     } else {
-      in.take(form == data1 ? 1 : form == data2 ? 2 : form == data4 ? 4 : form == data8 ? 8 : form == data16 ? 16 : never);
+      in.take(form == data1    ? 1
+              : form == data2  ? 2
+              : form == data4  ? 4
+              : form == data8  ? 8
+              : form == data16 ? 16
+                               : never);
     }
     return "";
   }
 
   void execute(Reader& in) {
-    enum : std::uint8_t { extended, copy, advance_pc, advance_line, set_file, const_add_pc = 8, fixed_advance_pc };
+    enum : std::uint8_t {
+      extended,
+      copy,
+      advance_pc,
+      advance_line,
+      set_file,
+      const_add_pc = 8,
+      fixed_advance_pc
+    };
     const std::uint64_t opcode = in.fixed(1);
     if (opcode >= operands_.size()) {
       state_.address += step_ * ((opcode - operands_.size()) / line_range_);
@@ -180,7 +210,8 @@ class LineTable::Unit {
 
   void emit() {
     if (state_.file >= table_.files_.size() - first_file_) throw Unreadable{};
-    run_.push_back({state_.address, static_cast<std::uint32_t>(first_file_ + state_.file), static_cast<std::uint32_t>(state_.line)});
+    run_.push_back({state_.address, static_cast<std::uint32_t>(first_file_ + state_.file),
+                    static_cast<std::uint32_t>(state_.line)});
   }
 
   LineTable& table_;
@@ -207,7 +238,8 @@ LineTable::LineTable(const DebugSections& sections) {
       if (!framed) break;
     }
   }
-  std::ranges::stable_sort(rows_, {}, [](const Row& row) { return std::pair(row.address, !row.ends); });
+  std::ranges::stable_sort(rows_, {},
+                           [](const Row& row) { return std::pair(row.address, !row.ends); });
 }
 
 const LineTable::Row* LineTable::find(Address address) const {
@@ -217,13 +249,16 @@ const LineTable::Row* LineTable::find(Address address) const {
 
 std::string LineTable::describe(Address address, Address function) const {
   const Row* row = find(address);
-  const auto first = std::ranges::lower_bound(rows_, std::pair(function, true), {}, [](const Row& one) { return std::pair(one.address, !one.ends); });
+  const auto first =
+      std::ranges::lower_bound(rows_, std::pair(function, true), {},
+                               [](const Row& one) { return std::pair(one.address, !one.ends); });
   if (row == nullptr || first == rows_.end() || &*first > row) return "";
   const auto place = [&](const Row* one) { return concat(files_[one->file], ":", one->line); };
   const Row* own = row;
   while (own != &*first && (own->line == 0 || files_[own->file] != files_[first->file])) --own;
   if (own == row) return place(row);
-  return row->line == 0 ? "after " + place(own) : concat(place(row), ", inlined after ", place(own));
+  return row->line == 0 ? "after " + place(own)
+                        : concat(place(row), ", inlined after ", place(own));
 }
 
 }  // namespace farside

@@ -31,12 +31,15 @@ using Frames = std::vector<Frame>;
 
 std::optional<Address> word_at(const Process& process, Address address) {
   Address word = 0;
-  const bool read = process.space.read(address, std::as_writable_bytes(std::span(&word, 1)), Access::read);
+  const bool read =
+      process.space.read(address, std::as_writable_bytes(std::span(&word, 1)), Access::read);
   return read ? std::optional(word) : std::nullopt;
 }
 
 std::optional<Frame> interrupted_frame(const Process& process, const Frame& frame) {
-  const auto saved = [&](unsigned index) { return word_at(process, frame.sp + signal_frame_registers + index * sizeof(Address)); };
+  const auto saved = [&](unsigned index) {
+    return word_at(process, frame.sp + signal_frame_registers + index * sizeof(Address));
+  };
   if (!saved(0) || !saved(reg::fp)) return std::nullopt;
   return Frame{*saved(0), *saved(reg::sp), *saved(reg::fp), saved(reg::ra)};
 }
@@ -45,7 +48,8 @@ std::optional<Frame> caller_of(const Process& process, const Frame& frame) {
   if (page_of(frame.pc) == layout::signal_return) return interrupted_frame(process, frame);
   const Program& program = *process.program;
   const std::uint32_t function = program.function_at(frame.inside());
-  if (function == 0) return frame.ra ? std::optional(Frame{*frame.ra, frame.sp, frame.fp}) : std::nullopt;
+  if (function == 0)
+    return frame.ra ? std::optional(Frame{*frame.ra, frame.sp, frame.fp}) : std::nullopt;
   const std::optional<FrameLayout> found = frame_layout(process.space, program, frame.inside());
   if (!found || !(found->fp_is_base || found->sp)) return std::nullopt;
 
@@ -53,7 +57,8 @@ std::optional<Frame> caller_of(const Process& process, const Frame& frame) {
   std::optional<Address> ra = found->ra_is_intact ? frame.ra : std::nullopt;
   if (!ra && found->saved_ra) ra = word_at(process, base + *found->saved_ra);
   if (ra.value_or(0) == 0) return std::nullopt;
-  return Frame{*ra, base, found->saved_fp ? word_at(process, base + *found->saved_fp).value_or(0) : frame.fp};
+  return Frame{*ra, base,
+               found->saved_fp ? word_at(process, base + *found->saved_fp).value_or(0) : frame.fp};
 }
 
 Frames unwind(const Process& process, const Context& context) {
@@ -78,7 +83,8 @@ const LineTable& lines_of(const Process& process) {
   try {
     const ElfFile file(process.params.program);
     if (sha256(file.all()) == entry->first)
-      entry->second = LineTable({file.section(".debug_line"), file.section(".debug_line_str"), file.section(".debug_str")});
+      entry->second = LineTable({file.section(".debug_line"), file.section(".debug_line_str"),
+                                 file.section(".debug_str")});
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the report goes without lines.
   }
   return entry->second;
@@ -88,7 +94,8 @@ std::string source_line(const Process& process, Address pc) {
   const Program& program = *process.program;
   const std::uint32_t function = program.function_at(pc);
   if (function == 0) return "";
-  return lines_of(process).describe(pc - program.bias, program.function_start(function) - program.bias);
+  return lines_of(process).describe(pc - program.bias,
+                                    program.function_start(function) - program.bias);
 }
 
 std::string list(const Process& process, const Frames& frames) {
@@ -99,7 +106,9 @@ std::string list(const Process& process, const Frames& frames) {
     const std::string line = source_line(process, frame.inside());
     text += concat("\n    #", depth, " ", hex(frame.pc),
                    page_of(frame.pc) == layout::signal_return ? " (a signal arrived here)"
-                   : name.empty() ? "" : " in " + name, line.empty() ? "" : " at " + line);
+                   : name.empty()                             ? ""
+                                                              : " in " + name,
+                   line.empty() ? "" : " at " + line);
   }
   return frames.size() > most_frames ? text + "\n    ..." : text;
 }
@@ -119,7 +128,8 @@ std::string registers_of(const Context& context) {
   };
   out << "\n  registers:";
   for (std::size_t index = 0; index < context.x.size(); ++index)
-    show(index == 0 ? "pc" : isa::register_names[index], index == 0 ? context.pc : context.x[index]);
+    show(index == 0 ? "pc" : isa::register_names[index],
+         index == 0 ? context.pc : context.x[index]);
   out << "\n  extended registers that are not 0:";
   for (std::size_t index = 0; index < context.e.size(); ++index) {
     if (context.e[index] != 0) show(concat("e", index), context.e[index]);
@@ -133,7 +143,8 @@ std::string history_of(const Process& process, const RemoteFault& fault) {
   const Thread* thread = process.scheduler.on_core(fault.core);
   if (thread == nullptr) return issue;
   const Context context = process.scheduler.context_of(*thread);
-  return concat(issue, "\n  whose core had then reached:", backtrace_of(process, context), registers_of(context));
+  return concat(issue, "\n  whose core had then reached:", backtrace_of(process, context),
+                registers_of(context));
 }
 
 }  // namespace farside

@@ -14,7 +14,8 @@ void in_results(const Store& store, Work work) {
   try {
     work();
   } catch (const std::system_error& error) {
-    throw Fatal{concat("the host could not write under ", store.folder, ": ", error.code().message())};
+    throw Fatal{
+        concat("the host could not write under ", store.folder, ": ", error.code().message())};
   }
 }
 
@@ -128,7 +129,8 @@ void Contents::change(Bytes new_size, Change apply) {
 
 template <class Visit>
 void Contents::each_mapped(Bytes offset, Bytes size, Visit visit) const {
-  for (auto at = pages_.lower_bound(page_of(offset)); at != pages_.end() && at->first < offset + size; ++at) {
+  for (auto at = pages_.lower_bound(page_of(offset));
+       at != pages_.end() && at->first < offset + size; ++at) {
     const Bytes begin = std::max(offset, at->first);
     visit(*at->second, page_offset(begin), begin - offset,
           std::min(offset + size, at->first + page_size) - begin);
@@ -149,7 +151,7 @@ void Contents::write(Bytes offset, std::span<const std::byte> from) {
   change(std::max(size(), offset + from.size()), [&] { host_->write(offset, from); });
   each_mapped(offset, from.size(), [&](Page& page, Bytes start, Bytes position, Bytes size) {
     for (auto* copy : {&page.bytes, &page.written})
- std::copy_n(from.begin() + position, size, copy->begin() + start);
+      std::copy_n(from.begin() + position, size, copy->begin() + start);
   });
 }
 
@@ -158,7 +160,8 @@ void Contents::resize(Bytes new_size) {
   const Bytes kept = std::min(new_size, size());
   change(new_size, [&] { host_->resize(new_size); });
   each_mapped(kept, never - kept, [](Page& page, Bytes start, Bytes /*position*/, Bytes size) {
-    for (auto* copy : {&page.bytes, &page.written}) std::fill_n(copy->begin() + start, size, std::byte{0});
+    for (auto* copy : {&page.bytes, &page.written})
+      std::fill_n(copy->begin() + start, size, std::byte{0});
   });
 }
 
@@ -182,9 +185,12 @@ void Contents::write_back() {
     const auto differs = [&](Bytes index) { return page.bytes[index] != page.written[index]; };
     for (Bytes first = 0, last = 0; first < limit; first = last + 1) {
       // In a shared file, the unchanged bytes between may be another node's.
-      for (last = first; last < limit && (differs(last) || (last > first && home_ == Home::node));) ++last;
+      for (last = first; last < limit && (differs(last) || (last > first && home_ == Home::node));)
+        ++last;
       if (last == first) continue;
-      change(end, [&] { host_->write(offset + first, std::span(page.bytes).subspan(first, last - first)); });
+      change(end, [&] {
+        host_->write(offset + first, std::span(page.bytes).subspan(first, last - first));
+      });
     }
     page.written = page.bytes;
   }

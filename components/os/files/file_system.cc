@@ -40,13 +40,20 @@ void each_below(const InodePtr& top, const fs::path& top_path,
   }
 }
 
+bool is_within(InodePtr folder, const InodePtr& top) {
+  while (folder && folder != top && folder != folder->parent.lock()) folder = folder->parent.lock();
+  return top && folder == top;
+}
+
 bool is_shared(const FileSystem::Place& place) { return place.folder->home == Home::shared; }
-fs::path host_path_of(const FileSystem::Place& place) { return place.folder->host_path / place.name; }
+fs::path host_path_of(const FileSystem::Place& place) {
+  return place.folder->host_path / place.name;
+}
 
 }  // namespace
 
-FileSystem::FileSystem(std::shared_ptr<Store> store, fs::path results, std::vector<fs::path> writable,
-                       std::function<void()> furnish)
+FileSystem::FileSystem(std::shared_ptr<Store> store, fs::path results,
+                       std::vector<fs::path> writable, std::function<void()> furnish)
     : store_(std::move(store)),
       results_(std::move(results)),
       writable_(std::move(writable)),
@@ -75,7 +82,7 @@ InodePtr FileSystem::working_folder() {
 std::string FileSystem::path_of(InodePtr folder) {
   std::string path;
   for (; folder != folder->parent.lock(); folder = folder->parent.lock()) {
-    if (folder->links == 0) throw Errno{ENOENT};
+    if (folder->links == 0 || folder->parent.expired()) throw Errno{ENOENT};
     path.insert(0, "/" + folder->name);
   }
   return path.empty() ? "/" : path;
@@ -90,7 +97,8 @@ InodePtr FileSystem::make(std::uint32_t mode, Home home) {
 InodePtr FileSystem::adopt(const fs::path& path, const struct stat& status, Home home) {
   // The results look empty, since other nodes are writing there at their own pace.
   if (path == results_) return make(status.st_mode, Home::host);
-  InodePtr inode = make(status.st_mode, std::ranges::count(writable_, path) != 0 ? Home::shared : home);
+  InodePtr inode =
+      make(status.st_mode, std::ranges::count(writable_, path) != 0 ? Home::shared : home);
   inode->host_path = path;
   if (inode->is_link()) inode->target = fs::read_symlink(path);
   if (S_ISREG(inode->mode))
@@ -121,8 +129,10 @@ InodePtr FileSystem::child(const InodePtr& folder, const std::string& name) {
     if (errno != ENOENT) throw Errno{errno};
     return nullptr;
   }
-  if (known && (known->mode & S_IFMT) == (status.st_mode & S_IFMT) && !known->is_link()) return known;
-  InodePtr inode = adopt(folder->host_path / name, status, folder->home == Home::shared ? Home::shared : Home::host);
+  if (known && (known->mode & S_IFMT) == (status.st_mode & S_IFMT) && !known->is_link())
+    return known;
+  InodePtr inode = adopt(folder->host_path / name, status,
+                         folder->home == Home::shared ? Home::shared : Home::host);
   attach(folder, name, inode);
   return inode;
 }
@@ -156,9 +166,11 @@ std::vector<std::pair<std::string, InodePtr>> FileSystem::list(const InodePtr& f
   std::set<std::string> names;
   for (const auto& entry : folder->children) names.insert(entry.first);
   if (!folder->host_path.empty()) {
-    for (const auto& entry : fs::directory_iterator(folder->host_path)) names.insert(entry.path().filename());
+    for (const auto& entry : fs::directory_iterator(folder->host_path))
+      names.insert(entry.path().filename());
   }
-  std::vector<std::pair<std::string, InodePtr>> entries{{".", folder}, {"..", folder->parent.lock()}};
+  std::vector<std::pair<std::string, InodePtr>> entries{{".", folder},
+                                                        {"..", folder->parent.lock()}};
   for (const std::string& name : names) {
     if (InodePtr inode = child(folder, name)) entries.emplace_back(name, std::move(inode));
   }
@@ -194,7 +206,8 @@ void FileSystem::link(const InodePtr& inode, const Place& place) {
   if (place.inode) throw Errno{EEXIST};
   if (inode->is_folder()) throw Errno{EPERM};
   check_changeable(place);
-  if (inode->home == Home::kernel || is_shared(place) != (inode->home == Home::shared)) throw Errno{EXDEV};
+  if (inode->home == Home::kernel || is_shared(place) != (inode->home == Home::shared))
+    throw Errno{EXDEV};
   if (is_shared(place)) {
     checked(::link(inode->host_path.c_str(), host_path_of(place).c_str()));
     return;
@@ -208,10 +221,12 @@ void FileSystem::check_removable(const Place& place) {
   check_changeable(place);
   const Inode& inode = *place.inode;
   // What os.writable names is like a mount point.
-  if (inode.home == Home::kernel || is_shared(place) != (inode.home == Home::shared)) throw Errno{EBUSY};
+  if (inode.home == Home::kernel || is_shared(place) != (inode.home == Home::shared))
+    throw Errno{EBUSY};
   if (inode.is_folder() && list(place.inode).size() > 2) throw Errno{ENOTEMPTY};
   // The place and its folder hold two references, so a third is an open file.
-  const bool in_use = inode.contents && (place.inode.use_count() > 2 || inode.contents.use_count() > 1);
+  const bool in_use =
+      inode.contents && (place.inode.use_count() > 2 || inode.contents.use_count() > 1);
   if (is_shared(place) && in_use) inode.contents->host().pin();
 }
 
@@ -237,13 +252,14 @@ void FileSystem::rename(const Place& from, const Place& to) {
   if (inode == to.inode) return;
   // As on Linux's overlay file system, a folder of the host moves only by being copied.
   const bool movable = is_shared(from) ? inode->home == Home::shared
-                                       : inode->home == Home::node || (inode->home == Home::host && !inode->is_folder());
+                                       : inode->home == Home::node ||
+                                             (inode->home == Home::host && !inode->is_folder());
   if (!movable || is_shared(from) != is_shared(to)) throw Errno{EXDEV};
   if (!inode->is_folder() && to.trailing_slash) throw Errno{ENOTDIR};
-  for (InodePtr above = to.folder; above != root_; above = above->parent.lock()) {
-    if (above == inode) throw Errno{EINVAL};
-  }
-  if (to.inode && to.inode->is_folder() != inode->is_folder()) throw Errno{inode->is_folder() ? ENOTDIR : EISDIR};
+  if (is_within(to.folder, inode)) throw Errno{EINVAL};
+  if (is_within(from.folder, to.inode)) throw Errno{ENOTEMPTY};
+  if (to.inode && to.inode->is_folder() != inode->is_folder())
+    throw Errno{inode->is_folder() ? ENOTDIR : EISDIR};
   if (to.inode) check_removable(to);
 
   if (is_shared(from)) {
@@ -263,14 +279,16 @@ void FileSystem::rename(const Place& from, const Place& to) {
 
 void FileSystem::set_permissions(Inode& inode, std::uint32_t permissions) {
   if (inode.home == Home::kernel) throw Errno{EPERM};
-  if (inode.home == Home::shared && inode.links != 0) checked(chmod(inode.host_path.c_str(), permissions & ACCESSPERMS));
+  if (inode.home == Home::shared && inode.links != 0)
+    checked(chmod(inode.host_path.c_str(), permissions & ACCESSPERMS));
   inode.mode = (inode.mode & S_IFMT) | (permissions & ALLPERMS);
 }
 
 // Names that start with @ are Farside's, so a guest's gain another.
 fs::path FileSystem::result_path(const fs::path& path) const {
   const fs::path relative = path.lexically_relative(first_folder_);
-  if (relative.empty() || *relative.begin() == "..") return store_->folder / "@root" / path.relative_path();
+  if (relative.empty() || *relative.begin() == "..")
+    return store_->folder / "@root" / path.relative_path();
   return store_->folder / ((relative.native().starts_with('@') ? "@" : "") + relative.native());
 }
 
@@ -285,7 +303,8 @@ void FileSystem::publish() {
       fs::create_directories(result_path(path).parent_path());
       inode.contents->publish(result_path(path));
     } catch (const std::system_error& error) {
-      failure = concat("the host could not save ", path, " under ", store_->folder, ": ", error.code().message());
+      failure = concat("the host could not save ", path, " under ", store_->folder, ": ",
+                       error.code().message());
     }
   });
   if (!failure.empty()) throw Fatal{failure};

@@ -42,7 +42,8 @@ TextFile::Text own_input() {
     }
     return all;
   }();
-  if (!text) throw Fatal{"standard input is unreadable or longer than 1GiB; give a file with --stdin"};
+  if (!text)
+    throw Fatal{"standard input is unreadable or longer than 1GiB; give a file with --stdin"};
   return text;
 }
 
@@ -53,7 +54,8 @@ fs::path path_for(const Process& process, const char* folder, const char* ending
 }  // namespace
 
 Files::Files(Process& process)
-    : store(std::make_shared<Store>(Store{path_for(process, "files", ""), process.params.output_limit})),
+    : store(std::make_shared<Store>(
+          Store{path_for(process, "files", ""), process.params.output_limit})),
       system(store, process.params.out, writable_paths(process.params.writable),
              [&process] { add_kernel_files(process); }),
       process_(process),
@@ -84,15 +86,17 @@ std::shared_ptr<OpenFile> Files::open_input() {
   return std::make_shared<OpenFile>(inode);
 }
 
-// It looks enough like a terminal that C libraries flush each line, so a crash keeps what was printed.
+// It looks enough like a terminal that C libraries flush each line, so a crash keeps what was
+// printed.
 std::shared_ptr<OpenFile> Files::open_output(Output& output) {
   InodePtr inode = system.make(S_IFCHR | 0620, Home::kernel);
   inode->device = Device::terminal_major << 8;
-  return std::make_shared<Device>(inode, open_flag::write_only, nullptr, [this, &output](std::span<const std::byte> bytes) {
-    store->grow(bytes.size());
-    if (!output.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()}))
-      throw Fatal{concat("the host could not write ", output.path())};
-  });
+  return std::make_shared<Device>(
+      inode, open_flag::write_only, nullptr, [this, &output](std::span<const std::byte> bytes) {
+        store->grow(bytes.size());
+        if (!output.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()}))
+          throw Fatal{concat("the host could not write ", output.path())};
+      });
 }
 
 Files::Descriptor& Files::at(int number) {
@@ -102,7 +106,9 @@ Files::Descriptor& Files::at(int number) {
 }
 
 int Files::add(Descriptor descriptor, int least) {
-  for (auto at = descriptors_.lower_bound(least); at != descriptors_.end() && at->first == least; ++at) ++least;
+  for (auto at = descriptors_.lower_bound(least); at != descriptors_.end() && at->first == least;
+       ++at)
+    ++least;
   if (static_cast<std::uint64_t>(least) >= process_.limit(RLIMIT_NOFILE).soft) throw Errno{EMFILE};
   descriptors_.emplace(least, std::move(descriptor));
   return least;
@@ -121,7 +127,8 @@ void Files::finish() {
   const bool output_saved = standard_output_.flush(), error_saved = standard_error_.flush();
   system.publish();
   if (!output_saved || !error_saved)
-    throw Fatal{concat("the host could not write ", (output_saved ? standard_error_ : standard_output_).path())};
+    throw Fatal{concat("the host could not write ",
+                       (output_saved ? standard_error_ : standard_output_).path())};
 }
 
 }  // namespace farside

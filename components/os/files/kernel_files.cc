@@ -26,19 +26,25 @@ class Builder {
     return inode;
   }
 
-  void link(const std::string& path, const std::string& target) { add(path, S_IFLNK | 0777)->target = target; }
+  void link(const std::string& path, const std::string& target) {
+    add(path, S_IFLNK | 0777)->target = target;
+  }
 
   void text(const std::string& path, const std::function<std::string()>& write) {
     const InodePtr inode = add(path, S_IFREG | 0444);
     inode->open = [weak = std::weak_ptr(inode), write] {
-      return std::make_shared<TextFile>(weak.lock(), [write] { return std::make_shared<std::string>(write()); });
+      return std::make_shared<TextFile>(weak.lock(),
+                                        [write] { return std::make_shared<std::string>(write()); });
     };
   }
 
-  void device(const std::string& path, std::uint64_t number, const Device::Source& source, const Device::Sink& sink = nullptr) {
+  void device(const std::string& path, std::uint64_t number, const Device::Source& source,
+              const Device::Sink& sink = nullptr) {
     const InodePtr inode = add(path, S_IFCHR | 0666);
     inode->device = number;
-    inode->open = [weak = std::weak_ptr(inode), source, sink] { return std::make_shared<Device>(weak.lock(), 0, source, sink); };
+    inode->open = [weak = std::weak_ptr(inode), source, sink] {
+      return std::make_shared<Device>(weak.lock(), 0, source, sink);
+    };
   }
 
  private:
@@ -51,7 +57,8 @@ std::string maps(const Process& process) {
   for (const auto& [begin, area] : process.memory.areas().all()) {
     const sv39::Entry allowed = area.permissions;
     out << std::setw(8) << begin << '-' << std::setw(8) << area.end << ' '
-        << ((allowed & sv39::readable) != 0 ? 'r' : '-') << ((allowed & sv39::writable) != 0 ? 'w' : '-')
+        << ((allowed & sv39::readable) != 0 ? 'r' : '-')
+        << ((allowed & sv39::writable) != 0 ? 'w' : '-')
         << ((allowed & sv39::executable) != 0 ? 'x' : '-') << (area.is_shared() ? 's' : 'p') << ' '
         << std::setw(8) << (area.backing ? area.offset : 0) << " 00:00 0"
         << (area.end == layout::stack_top ? " [stack]\n" : "\n");
@@ -61,7 +68,8 @@ std::string maps(const Process& process) {
 
 std::string for_each_core(const Process& process, const char* before, const char* after) {
   std::string text;
-  for (CoreId core = 0; core < process.scheduler.core_count(); ++core) text += concat(before, core, after);
+  for (CoreId core = 0; core < process.scheduler.core_count(); ++core)
+    text += concat(before, core, after);
   return text;
 }
 
@@ -76,7 +84,9 @@ void add_devices(Builder& build, Process& process) {
   build.add("dev/shm", S_IFDIR | 01777, Home::host)->host_path = "/dev/shm";
   int number = 0;
   for (const char* stream : {"dev/stdin", "dev/stdout", "dev/stderr"}) {
-    build.add(stream, S_IFCHR | 0666)->open = [&process, own = number++] { return process.files->at(own).file; };
+    build.add(stream, S_IFCHR | 0666)->open = [&process, own = number++] {
+      return process.files->at(own).file;
+    };
   }
 }
 
@@ -85,9 +95,11 @@ void add_processors(Builder& build, Process& process) {
   const auto all = [cores] { return cores == 1 ? "0\n" : concat("0-", cores - 1, "\n"); };
   const std::string folder = "sys/devices/system/cpu/";
   for (const char* name : {"online", "possible", "present"}) build.text(folder + name, all);
-  for (CoreId core = 0; core < cores; ++core) build.text(concat(folder, "cpu", core, "/online"), [] { return "1\n"; });
+  for (CoreId core = 0; core < cores; ++core)
+    build.text(concat(folder, "cpu", core, "/online"), [] { return "1\n"; });
   build.text("proc/cpuinfo", [&process] {
-    return for_each_core(process, "processor\t: ", "\nisa\t\t: rv64imafdcv_zawrs_zicntr_zicsr_zifencei\nmmu\t\t: sv39\n\n");
+    return for_each_core(process, "processor\t: ",
+                         "\nisa\t\t: rv64imafdcv_zawrs_zicntr_zicsr_zifencei\nmmu\t\t: sv39\n\n");
   });
 }
 
@@ -99,18 +111,21 @@ void add_kernel_files(Process& process) {
   add_processors(build, process);
   build.text("proc/meminfo", [&memory = process.memory] {
     const Bytes free = memory.free_bytes() / 1024;
-    return concat("MemTotal: ", memory.params().memory / 1024, " kB\nMemFree: ", free, " kB\nMemAvailable: ", free, " kB\n");
+    return concat("MemTotal: ", memory.params().memory / 1024, " kB\nMemFree: ", free,
+                  " kB\nMemAvailable: ", free, " kB\n");
   });
   build.text("proc/self/maps", [&process] { return maps(process); });
   build.text("proc/self/status", [&process] {
     const VirtualMemory& memory = process.memory;
-    return concat("Pid:\t", Scheduler::first_thread, "\nVmHWM:\t", memory.peak_bytes() / 1024, " kB\nVmRSS:\t",
-                  memory.used_bytes() / 1024, " kB\nThreads:\t", process.scheduler.live_threads(), "\n");
+    return concat("Pid:\t", Scheduler::first_thread, "\nVmHWM:\t", memory.peak_bytes() / 1024,
+                  " kB\nVmRSS:\t", memory.used_bytes() / 1024, " kB\nThreads:\t",
+                  process.scheduler.live_threads(), "\n");
   });
   // glibc reads this link at every start. It goes through another, so that where a program is kept
   // does not change its timing.
   std::error_code left_empty;
-  const std::filesystem::path program = std::filesystem::absolute(process.params.program, left_empty);
+  const std::filesystem::path program =
+      std::filesystem::absolute(process.params.program, left_empty);
   build.link("proc/program", program.parent_path());
   build.link("proc/self/exe", "/proc/program" / program.filename());
 }

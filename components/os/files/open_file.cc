@@ -23,7 +23,8 @@ Bytes TextFile::size() {
 }
 
 Bytes TextFile::read(Bytes offset, std::span<std::byte> into) {
-  return offset >= size() ? 0 : text_->copy(reinterpret_cast<char*>(into.data()), into.size(), offset);
+  return offset >= size() ? 0
+                          : text_->copy(reinterpret_cast<char*>(into.data()), into.size(), offset);
 }
 
 Bytes Device::read(Bytes /*offset*/, std::span<std::byte> into) {

@@ -23,7 +23,8 @@ inline constexpr int path_only = 010000000, unnamed = 020000000;
 // This class itself serves regular files and folders.
 class OpenFile {
  public:
-  explicit OpenFile(InodePtr opened, int open_flags = 0) : inode(std::move(opened)), flags(open_flags) {}
+  explicit OpenFile(InodePtr opened, int open_flags = 0)
+      : inode(std::move(opened)), flags(open_flags) {}
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
   virtual ~OpenFile() = default;
@@ -55,7 +56,8 @@ class TextFile final : public OpenFile {
  public:
   using Text = std::shared_ptr<const std::string>;
 
-  TextFile(InodePtr opened, std::function<Text()> source) : OpenFile(std::move(opened)), source_(std::move(source)) {}
+  TextFile(InodePtr opened, std::function<Text()> source)
+      : OpenFile(std::move(opened)), source_(std::move(source)) {}
 
   Bytes read(Bytes offset, std::span<std::byte> into) override;
   Bytes size() override;
@@ -72,7 +74,9 @@ class Device final : public OpenFile {
   using Sink = std::function<void(std::span<const std::byte>)>;
 
   Device(InodePtr opened, int open_flags, Source source, Sink sink)
-      : OpenFile(std::move(opened), open_flags), source_(std::move(source)), sink_(std::move(sink)) {}
+      : OpenFile(std::move(opened), open_flags),
+        source_(std::move(source)),
+        sink_(std::move(sink)) {}
 
   Bytes read(Bytes offset, std::span<std::byte> into) override;
   Bytes write(Bytes offset, std::span<const std::byte> from) override;

@@ -46,7 +46,8 @@ class PipeEnd final : public OpenFile {
   bool seeks() const override { return false; }
 
   int ready() const override {
-    if (may_write()) return (room(page_size) != 0 ? POLLOUT : 0) | (pipe_->has_both_ends ? 0 : POLLERR);
+    if (may_write())
+      return (room(page_size) != 0 ? POLLOUT : 0) | (pipe_->has_both_ends ? 0 : POLLERR);
     return (pipe_->bytes.empty() ? 0 : POLLIN) | (pipe_->has_both_ends ? 0 : POLLHUP);
   }
 

@@ -24,13 +24,25 @@ Timespec calendar_time(std::int64_t nanoseconds) {
 }
 
 Status status_of(const Inode& inode, OpenFile* file) {
-  const Bytes size = inode.is_folder()                           ? page_size
+  const Bytes size = inode.is_folder()                        ? page_size
                      : file != nullptr && S_ISREG(inode.mode) ? file->size()
-                     : inode.contents                            ? inode.contents->size()
-                                                                 : inode.target.size();
+                     : inode.contents                         ? inode.contents->size()
+                                                              : inode.target.size();
   const Timespec modified = calendar_time(inode.modified);
-  return {1, inode.number, inode.mode, inode.links, Process::user, Process::user, inode.device, 0, size, page_size,
-          align_up(size, page_size) / 512, calendar_time(inode.accessed), modified, modified};
+  return {1,
+          inode.number,
+          inode.mode,
+          inode.links,
+          Process::user,
+          Process::user,
+          inode.device,
+          0,
+          size,
+          page_size,
+          align_up(size, page_size) / 512,
+          calendar_time(inode.accessed),
+          modified,
+          modified};
 }
 
 Status status_at(Call& call, int flags) {
@@ -64,8 +76,21 @@ std::int64_t sys_statx(Call& call) {
   constexpr std::uint32_t basic_fields = 0x7ff;
   const Status status = status_at(call, call.integer(2));
   const auto device = static_cast<std::uint32_t>(status.device);
-  call.put(call.arg[4], Extended{basic_fields, page_size, 0, status.links, status.user, status.group, status.mode,
-                                 status.inode, status.size, status.blocks, 0, status.accessed, {}, status.changed, status.modified,
+  call.put(call.arg[4], Extended{basic_fields,
+                                 page_size,
+                                 0,
+                                 status.links,
+                                 status.user,
+                                 status.group,
+                                 status.mode,
+                                 status.inode,
+                                 status.size,
+                                 status.blocks,
+                                 0,
+                                 status.accessed,
+                                 {},
+                                 status.changed,
+                                 status.modified,
                                  {device >> 8, device & 0xff, 0, 1}});
   return 0;
 }
@@ -75,7 +100,9 @@ std::int64_t describe_file_system(Call& call, const InodePtr& /*anywhere*/) {
   constexpr std::uint64_t overlay_magic = 0x794c7630, longest_name = 255;
   const Store& store = *files_of(call).store;
   const Bytes free = (store.limit - store.used) / page_size;
-  call.put(call.arg[1], std::array<std::uint64_t, 15>{overlay_magic, page_size, store.limit / page_size, free, free, 0, 0, 0, longest_name, page_size});
+  call.put(call.arg[1],
+           std::array<std::uint64_t, 15>{overlay_magic, page_size, store.limit / page_size, free,
+                                         free, 0, 0, 0, longest_name, page_size});
   return 0;
 }
 
@@ -103,15 +130,20 @@ std::int64_t keep_owner(const Call& call, const InodePtr& /*inode*/, std::size_t
 
 std::int64_t sys_utimensat(Call& call) {
   using Times = std::array<Timespec, 2>;
-  const InodePtr inode = call.arg[1] == 0 ? file_at(call, 0)->inode : inode_of(call, call.integer(0), 1, call.integer(3));
+  const InodePtr inode = call.arg[1] == 0 ? file_at(call, 0)->inode
+                                          : inode_of(call, call.integer(0), 1, call.integer(3));
   const auto convert = [&](Timespec time, std::int64_t old) -> std::int64_t {
     if (time.nanoseconds == UTIME_OMIT) return old;
     if (time.nanoseconds == UTIME_NOW) return call.process.node.clock.nanoseconds(call.now());
     if (time.nanoseconds < 0 || time.nanoseconds >= billion) throw Errno{EINVAL};
-    return (std::clamp(time.seconds, -7 * billion, 10 * billion) - Process::calendar_start) * billion + time.nanoseconds;
+    return (std::clamp(time.seconds, -7 * billion, 10 * billion) - Process::calendar_start) *
+               billion +
+           time.nanoseconds;
   };
-  const Times times = call.arg[2] == 0 ? Times{{{0, UTIME_NOW}, {0, UTIME_NOW}}} : call.get<Times>(call.arg[2]);
-  std::tie(inode->accessed, inode->modified) = std::pair(convert(times[0], inode->accessed), convert(times[1], inode->modified));
+  const Times times =
+      call.arg[2] == 0 ? Times{{{0, UTIME_NOW}, {0, UTIME_NOW}}} : call.get<Times>(call.arg[2]);
+  std::tie(inode->accessed, inode->modified) =
+      std::pair(convert(times[0], inode->accessed), convert(times[1], inode->modified));
   return 0;
 }
 
@@ -122,14 +154,20 @@ std::span<const Syscall> attribute_calls() {
       {"fstat", sys_fstat},
       {"newfstatat", sys_newfstatat},
       {"statx", sys_statx},
-      {"statfs", [](Call& call) { return describe_file_system(call, inode_of(call, at_working_folder, 0, 0)); }},
+      {"statfs",
+       [](Call& call) {
+         return describe_file_system(call, inode_of(call, at_working_folder, 0, 0));
+       }},
       {"fstatfs", [](Call& call) { return describe_file_system(call, file_at(call, 0)->inode); }},
       {"faccessat", [](Call& call) { return check_access(call, 0); }},
       {"faccessat2", [](Call& call) { return check_access(call, call.integer(3)); }},
       {"fchmod", sys_fchmod},
       {"fchmodat", sys_fchmodat},
       {"fchown", [](Call& call) { return keep_owner(call, file_at(call, 0)->inode, 1); }},
-      {"fchownat", [](Call& call) { return keep_owner(call, inode_of(call, call.integer(0), 1, call.integer(4)), 2); }},
+      {"fchownat",
+       [](Call& call) {
+         return keep_owner(call, inode_of(call, call.integer(0), 1, call.integer(4)), 2);
+       }},
       {"utimensat", sys_utimensat},
   });
   return calls;

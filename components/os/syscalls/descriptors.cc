@@ -20,21 +20,25 @@ std::int64_t sys_close(Call& call) {
 std::int64_t sys_dup(Call& call) { return files_of(call).add({file_at(call, 0)}); }
 
 std::int64_t sys_dup3(Call& call) {
-  if (call.integer(0) == call.integer(1) || (call.integer(2) & ~open_flag::close_on_exec) != 0) return -EINVAL;
+  if (call.integer(0) == call.integer(1) || (call.integer(2) & ~open_flag::close_on_exec) != 0)
+    return -EINVAL;
   files_of(call).replace(call.integer(1), {file_at(call, 0), call.integer(2) != 0});
   return call.integer(1);
 }
 
 std::int64_t sys_pipe2(Call& call) {
   Files& files = files_of(call);
-  if ((call.integer(1) & ~(open_flag::close_on_exec | open_flag::non_blocking)) != 0) return -EINVAL;
+  if ((call.integer(1) & ~(open_flag::close_on_exec | open_flag::non_blocking)) != 0)
+    return -EINVAL;
   const InodePtr inode = files.system.make(S_IFIFO | 0600, Home::kernel);
   const auto pipe = std::make_shared<PipeEnd::Pipe>(PipeEnd::Pipe{call.process.scheduler});
   std::vector<int> ends;
   try {
     for (const int access : {0, open_flag::write_only}) {
-      ends.push_back(files.add({std::make_shared<PipeEnd>(inode, access | (call.integer(1) & open_flag::non_blocking), pipe),
-                                (call.integer(1) & open_flag::close_on_exec) != 0}));
+      ends.push_back(
+          files.add({std::make_shared<PipeEnd>(
+                         inode, access | (call.integer(1) & open_flag::non_blocking), pipe),
+                     (call.integer(1) & open_flag::close_on_exec) != 0}));
     }
     call.write(call.arg[0], std::as_bytes(std::span(ends)));
   } catch (const Errno&) {
@@ -102,7 +106,8 @@ std::int64_t sys_lseek(Call& call) {
   if (whence < SEEK_SET || whence > SEEK_HOLE) return -EINVAL;
   if (whence >= SEEK_DATA && call.arg[1] >= file.size()) return -ENXIO;
   const Bytes base = whence == SEEK_CUR ? file.position : whence == SEEK_END ? file.size() : 0;
-  const auto target = static_cast<std::int64_t>(whence == SEEK_HOLE ? file.size() : base + call.arg[1]);
+  const auto target =
+      static_cast<std::int64_t>(whence == SEEK_HOLE ? file.size() : base + call.arg[1]);
   if (target < 0) return -EINVAL;
   file.position = target;
   return target;
@@ -121,7 +126,8 @@ std::int64_t sys_getdents64(Call& call) {
   Bytes next = file.position;
   for (; next < file.listing.size(); ++next) {
     const auto& [name, inode] = file.listing[next];
-    const Entry entry{inode->number, next + 1, static_cast<std::uint16_t>(align_up(sizeof(Entry) + name.size() + 1, 8)),
+    const Entry entry{inode->number, next + 1,
+                      static_cast<std::uint16_t>(align_up(sizeof(Entry) + name.size() + 1, 8)),
                       static_cast<std::uint8_t>(inode->mode >> 12)};
     const Bytes start = bytes.size();
     if (start + entry.size > static_cast<std::uint32_t>(call.arg[2])) break;
@@ -172,7 +178,8 @@ std::span<const Syscall> descriptor_calls() {
       {"fsync", sys_fsync},
       {"fdatasync", sys_fsync},
       // Advice, which Linux too may ignore.
-      {"fadvise64", [](Call& call) -> std::int64_t { return file_at(call, 0)->seeks() ? 0 : -ESPIPE; }},
+      {"fadvise64",
+       [](Call& call) -> std::int64_t { return file_at(call, 0)->seeks() ? 0 : -ESPIPE; }},
   });
   return calls;
 }

@@ -71,7 +71,8 @@ std::int64_t sys_brk(Call& call) {
 
 void back_with_file(const Call& call, Area& area, bool shared) {
   const OpenFile& file = *file_at(call, 4);
-  if (!file.may_read() || (shared && (area.permissions & sv39::writable) != 0 && !file.may_write())) throw Errno{EACCES};
+  if (!file.may_read() || (shared && (area.permissions & sv39::writable) != 0 && !file.may_write()))
+    throw Errno{EACCES};
   if (file.inode->device == Device::zero) return;
   if (!file.inode->contents) throw Errno{ENODEV};
   Contents& contents = *file.inode->contents;
@@ -100,7 +101,8 @@ std::int64_t sys_mmap(Call& call) {
     return call.unsupported("mmap with MAP_HUGETLB (see os.huge_pages)", ENOMEM);
   if ((flags & MAP_ANONYMOUS) == 0) back_with_file(call, area, sharing != MAP_PRIVATE);
 
-  const bool reserves = (area.permissions & sv39::writable) != 0 && (flags & MAP_NORESERVE) == 0 && !area.is_shared();
+  const bool reserves =
+      (area.permissions & sv39::writable) != 0 && (flags & MAP_NORESERVE) == 0 && !area.is_shared();
   if (memory.areas().count() >= most_areas || (reserves && !can_commit(memory, size)))
     return -ENOMEM;
   if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) != 0) {
@@ -138,7 +140,8 @@ std::int64_t sys_mprotect(Call& call) {
   const Span range = mapped_pages(call);
   if (call.process.memory.areas().count() >= most_areas) return -ENOMEM;
   each_area(call, range, [&](const Area& area) {
-    if ((permissions & sv39::writable) != 0 && area.backing && !area.backing->may_write()) throw Errno{EACCES};
+    if ((permissions & sv39::writable) != 0 && area.backing && !area.backing->may_write())
+      throw Errno{EACCES};
   });
   call.process.memory.protect(range.begin, range.end, permissions, call.bill);
   return 0;

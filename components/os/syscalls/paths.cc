@@ -12,7 +12,8 @@ constexpr std::size_t longest_path = 4095;
 
 InodePtr folder_of(const Call& call, int descriptor) {
   Files& files = files_of(call);
-  return descriptor == at_working_folder ? files.system.working_folder() : files.at(descriptor).file->inode;
+  return descriptor == at_working_folder ? files.system.working_folder()
+                                         : files.at(descriptor).file->inode;
 }
 
 Place existing(Place place) {
@@ -20,7 +21,8 @@ Place existing(Place place) {
   return place;
 }
 
-InodePtr create(Call& call, const Place& place, std::uint32_t type, std::uint32_t permissions, const std::string& target = {}) {
+InodePtr create(Call& call, const Place& place, std::uint32_t type, std::uint32_t permissions,
+                const std::string& target = {}) {
   Files& files = files_of(call);
   const std::uint32_t mask = type == S_IFLNK ? 0 : files.creation_mask;
   InodePtr inode = files.system.create(place, type | (permissions & ALLPERMS & ~mask), target);
@@ -39,10 +41,13 @@ InodePtr unnamed_file(Call& call, std::uint32_t permissions) {
 void check_openable(const Inode& inode, bool reading, bool writing) {
   if (inode.is_link()) throw Errno{ELOOP};
   if (inode.is_folder() && writing) throw Errno{EISDIR};
-  if (!inode.is_folder() && !inode.contents && !inode.open) throw Errno{ENXIO};  // A host's device or pipe.
-  if ((reading && (inode.mode & S_IRUSR) == 0) || (writing && (inode.mode & S_IWUSR) == 0)) throw Errno{EACCES};
+  if (!inode.is_folder() && !inode.contents && !inode.open)
+    throw Errno{ENXIO};  // A host's device or pipe.
+  if ((reading && (inode.mode & S_IRUSR) == 0) || (writing && (inode.mode & S_IWUSR) == 0))
+    throw Errno{EACCES};
   if (!inode.contents || inode.contents->home() == Home::node) return;
-  checked(access(inode.host_path.c_str(), writing && inode.home == Home::shared ? R_OK | W_OK : R_OK));
+  checked(
+      access(inode.host_path.c_str(), writing && inode.home == Home::shared ? R_OK | W_OK : R_OK));
 }
 
 InodePtr find_or_create(Call& call, int flags) {
@@ -60,9 +65,11 @@ InodePtr find_or_create(Call& call, int flags) {
   }
   InodePtr inode = existing(place).inode;
   if (has(open_flag::folder) && !inode->is_folder()) throw Errno{ENOTDIR};
-  if (has(open_flag::unnamed)) return unnamed_file(call, call.integer(3) & ~files_of(call).creation_mask);
+  if (has(open_flag::unnamed))
+    return unnamed_file(call, call.integer(3) & ~files_of(call).creation_mask);
   if (has(open_flag::path_only)) return inode;
-  check_openable(*inode, !has(open_flag::write_only), (flags & (open_flag::access | open_flag::truncate)) != 0);
+  check_openable(*inode, !has(open_flag::write_only),
+                 (flags & (open_flag::access | open_flag::truncate)) != 0);
   if (has(open_flag::truncate) && inode->contents) {
     inode->contents->resize(0);
     mark_modified(call, *inode);
@@ -77,12 +84,15 @@ std::int64_t sys_openat(Call& call) {
   const InodePtr inode = find_or_create(call, flags);
   const auto file = inode->open ? inode->open() : std::make_shared<OpenFile>(inode);
   // /dev/stdout and its kin give a file that is already open.
-  if (file->inode == inode) file->flags = flags & (open_flag::access | append | non_blocking | path_only);
+  if (file->inode == inode)
+    file->flags = flags & (open_flag::access | append | non_blocking | path_only);
   return files_of(call).add({file, (flags & close_on_exec) != 0});
 }
 
 std::int64_t sys_memfd_create(Call& call) {
-  return files_of(call).add({std::make_shared<OpenFile>(unnamed_file(call, ACCESSPERMS), open_flag::read_write), (call.integer(1) & 1) != 0});
+  return files_of(call).add(
+      {std::make_shared<OpenFile>(unnamed_file(call, ACCESSPERMS), open_flag::read_write),
+       (call.integer(1) & 1) != 0});
 }
 
 std::int64_t sys_truncate(Call& call) {
@@ -108,7 +118,8 @@ std::int64_t sys_symlinkat(Call& call) {
 
 std::int64_t sys_linkat(Call& call) {
   constexpr int follow = 0x400;
-  const int flags = ((call.integer(4) & follow) != 0 ? 0 : at_no_follow) | (call.integer(4) & at_empty_path);
+  const int flags =
+      ((call.integer(4) & follow) != 0 ? 0 : at_no_follow) | (call.integer(4) & at_empty_path);
   const InodePtr inode = inode_of(call, call.integer(0), 1, flags);
   files_of(call).system.link(inode, place_of(call, call.integer(2), 3, at_no_follow));
   return 0;
@@ -126,7 +137,8 @@ std::int64_t sys_unlinkat(Call& call) {
 
 std::int64_t sys_renameat2(Call& call) {
   constexpr int no_replace = 1;
-  if ((call.integer(4) & ~no_replace) != 0) return call.unsupported("renameat2 with these flags", EINVAL);
+  if ((call.integer(4) & ~no_replace) != 0)
+    return call.unsupported("renameat2 with these flags", EINVAL);
   const Place from = existing(place_of(call, call.integer(0), 1, at_no_follow));
   const Place to = place_of(call, call.integer(2), 3, at_no_follow);
   if (to.inode && call.integer(4) == no_replace) return -EEXIST;
@@ -157,14 +169,17 @@ std::int64_t sys_getcwd(Call& call) {
   return std::ssize(path);
 }
 
-std::int64_t sys_umask(Call& call) { return std::exchange(files_of(call).creation_mask, call.integer(0) & ACCESSPERMS); }
+std::int64_t sys_umask(Call& call) {
+  return std::exchange(files_of(call).creation_mask, call.integer(0) & ACCESSPERMS);
+}
 
 }  // namespace
 
 Place place_of(Call& call, int folder, std::size_t path, int flags) {
   const std::string text = call.read_text(call.arg[path], longest_path);
   if (text.empty() && (flags & at_empty_path) != 0) return {.inode = folder_of(call, folder)};
-  return files_of(call).system.resolve(text.starts_with('/') ? nullptr : folder_of(call, folder), text, (flags & at_no_follow) == 0);
+  return files_of(call).system.resolve(text.starts_with('/') ? nullptr : folder_of(call, folder),
+                                       text, (flags & at_no_follow) == 0);
 }
 
 InodePtr inode_of(Call& call, int folder, std::size_t path, int flags) {
@@ -182,7 +197,8 @@ std::span<const Syscall> path_calls() {
       {"unlinkat", sys_unlinkat},
       {"renameat2", sys_renameat2},
       {"readlinkat", sys_readlinkat},
-      {"chdir", [](Call& call) { return change_folder(call, inode_of(call, at_working_folder, 0, 0)); }},
+      {"chdir",
+       [](Call& call) { return change_folder(call, inode_of(call, at_working_folder, 0, 0)); }},
       {"fchdir", [](Call& call) { return change_folder(call, file_at(call, 0)->inode); }},
       {"getcwd", sys_getcwd},
       {"umask", sys_umask},

@@ -21,21 +21,26 @@ std::int64_t look(Call& call, std::vector<pollfd>& entries) {
   return count;
 }
 
-// `report` looks at the descriptors and returns the result, which it stores if it is `final` or not 0.
-std::int64_t wait_for(Call& call, Address timeout, const std::function<std::int64_t(Call&, bool final)>& report,
-                      Address mask, Bytes mask_size) {
+// `report` looks at the descriptors and returns the result, which it stores if it is `final` or not
+// 0.
+std::int64_t wait_for(Call& call, Address timeout,
+                      const std::function<std::int64_t(Call&, bool final)>& report, Address mask,
+                      Bytes mask_size) {
   const Cycle deadline = timeout == 0 ? never : deadline_after(call, timeout);
   if (mask != 0) mask_during_call(call, mask, mask_size);
   return call.wait({.state = Thread::State::file,
-                    .attempt = [=](Call& again) {
-                      const std::int64_t count = report(again, again.now() >= deadline);
-                      return count != 0 ? Wait::Result(count) : std::nullopt;
-                    },
+                    .attempt =
+                        [=](Call& again) {
+                          const std::int64_t count = report(again, again.now() >= deadline);
+                          return count != 0 ? Wait::Result(count) : std::nullopt;
+                        },
                     .deadline = deadline,
-                    .finish = [=](Call& again, std::int64_t /*result*/) {
-                      if (again.process.memory.areas().allowed(timeout, sizeof(Timespec), Access::write) == sizeof(Timespec))
-                        again.put(timeout, time_until(again, deadline));
-                    }});
+                    .finish =
+                        [=](Call& again, std::int64_t /*result*/) {
+                          if (again.process.memory.areas().allowed(
+                                  timeout, sizeof(Timespec), Access::write) == sizeof(Timespec))
+                            again.put(timeout, time_until(again, deadline));
+                        }});
 }
 
 std::int64_t sys_ppoll(Call& call) {
@@ -53,13 +58,16 @@ std::int64_t sys_ppoll(Call& call) {
 // Its three sets are for reading, writing and exceptions.
 std::int64_t sys_pselect6(Call& call) {
   using Set = std::vector<std::uint64_t>;
-  static constexpr std::array<short, 3> events{POLLIN | POLLHUP | POLLERR, POLLOUT | POLLERR, POLLPRI};
+  static constexpr std::array<short, 3> events{POLLIN | POLLHUP | POLLERR, POLLOUT | POLLERR,
+                                               POLLPRI};
   if (call.integer(0) < 0) return -EINVAL;
-  const int count = static_cast<int>(std::min<std::uint64_t>(call.integer(0), call.process.limit(RLIMIT_NOFILE).hard));
+  const int count = static_cast<int>(
+      std::min<std::uint64_t>(call.integer(0), call.process.limit(RLIMIT_NOFILE).hard));
   std::array<std::vector<pollfd>, 3> entries;
   for (std::size_t kind = 0; kind < entries.size(); ++kind) {
     Set set(divide_up(count, 64));
-    if (call.arg[1 + kind] != 0) call.read(call.arg[1 + kind], std::as_writable_bytes(std::span(set)));
+    if (call.arg[1 + kind] != 0)
+      call.read(call.arg[1 + kind], std::as_writable_bytes(std::span(set)));
     for (int number = 0; number < count; ++number) {
       if ((set[number / 64] >> number % 64 & 1) == 0) continue;
       if (!files_of(call).is_open(number)) return -EBADF;
@@ -79,7 +87,8 @@ std::int64_t sys_pselect6(Call& call) {
       }
     }
     for (std::size_t kind = 0; kind < sets.size() && (found != 0 || final); ++kind) {
-      if (again.arg[1 + kind] != 0) again.write(again.arg[1 + kind], std::as_bytes(std::span(sets[kind])));
+      if (again.arg[1 + kind] != 0)
+        again.write(again.arg[1 + kind], std::as_bytes(std::span(sets[kind])));
     }
     return found;
   };
@@ -91,7 +100,8 @@ std::int64_t sys_pselect6(Call& call) {
 }  // namespace
 
 std::span<const Syscall> polling_calls() {
-  static constexpr auto calls = std::to_array<Syscall>({{"ppoll", sys_ppoll}, {"pselect6", sys_pselect6}});
+  static constexpr auto calls =
+      std::to_array<Syscall>({{"ppoll", sys_ppoll}, {"pselect6", sys_pselect6}});
   return calls;
 }
 

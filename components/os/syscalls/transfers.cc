@@ -66,8 +66,10 @@ struct Transfer {
     if (buffers.size() != 0 && (file->ready() & (POLLIN | POLLHUP)) == 0) return would_block(call);
     std::vector<std::byte> bytes(std::min(buffers.size(), chunk));
     for (Bytes count = chunk; count == chunk && done < buffers.size(); done += count) {
-      count = file->read(position(), std::span(bytes).first(std::min(chunk, buffers.size() - done)));
-      buffers.each(done, std::span(bytes).first(count), [&](Address address, std::span<std::byte> part) { call.write(address, part); });
+      count =
+          file->read(position(), std::span(bytes).first(std::min(chunk, buffers.size() - done)));
+      buffers.each(done, std::span(bytes).first(count),
+                   [&](Address address, std::span<std::byte> part) { call.write(address, part); });
       position() += count;
     }
     return done;
@@ -84,7 +86,8 @@ struct Transfer {
       }
       bytes.resize(file->room(std::min(buffers.size() - done, chunk)));
       if (bytes.empty()) return would_block(call);
-      buffers.each(done, bytes, [&](Address address, std::span<std::byte> part) { call.read(address, part); });
+      buffers.each(done, bytes,
+                   [&](Address address, std::span<std::byte> part) { call.read(address, part); });
       if ((file->flags & open_flag::append) != 0) position() = file->size();
       position() += file->write(position(), bytes);
       mark_modified(call, *file->inode);
@@ -109,14 +112,16 @@ std::int64_t transfer(Call& call, Direction direction, Layout layout, Start star
   const std::shared_ptr<OpenFile>& file = file_at(call, 0);
   if (!(direction == out ? file->may_write() : file->may_read())) return -EBADF;
   if (start == offset && !file->seeks()) return -ESPIPE;
-  Transfer state{file,
-                 {call, layout == scattered ? pieces_of(call) : std::vector<Piece>{{call.arg[1], call.arg[2]}},
-                  direction == out ? Access::read : Access::write},
-                 start == offset ? std::optional(size_at(call, 3)) : std::nullopt};
+  Transfer state{
+      file,
+      {call, layout == scattered ? pieces_of(call) : std::vector<Piece>{{call.arg[1], call.arg[2]}},
+       direction == out ? Access::read : Access::write},
+      start == offset ? std::optional(size_at(call, 3)) : std::nullopt};
   return call.wait({.state = Thread::State::file,
-                    .attempt = [direction, state = std::move(state)](Call& again) mutable {
-                      return direction == out ? state.write(again) : state.read(again);
-                    },
+                    .attempt =
+                        [direction, state = std::move(state)](Call& again) mutable {
+                          return direction == out ? state.write(again) : state.read(again);
+                        },
                     .restarts = true});
 }
 
@@ -124,7 +129,8 @@ std::int64_t sys_sendfile(Call& call) {
   OpenFile &to = *file_at(call, 0), &from = *file_at(call, 1);
   if (!to.may_write() || !from.may_read()) return -EBADF;
   // Callers fall back on read and write, which can wait for a pipe.
-  if (!from.seeks() || S_ISFIFO(to.inode->mode) || (to.flags & open_flag::append) != 0) return -EINVAL;
+  if (!from.seeks() || S_ISFIFO(to.inode->mode) || (to.flags & open_flag::append) != 0)
+    return -EINVAL;
   const Bytes start = call.arg[2] != 0 ? call.get<Bytes>(call.arg[2]) : from.position;
   std::vector<std::byte> bytes(std::min(call.arg[3], chunk));
   bytes.resize(from.read(start, bytes));

@@ -7,6 +7,8 @@ otherwise with 1.
 from __future__ import annotations
 
 import argparse
+import os
+import stat
 import sys
 from typing import TextIO
 
@@ -26,6 +28,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", metavar="T", type=int, default=1, help="threads in each rank")
     add("--set", metavar="KEY=VALUE", action="append", default=[], help="see `farside params`")
     add("--out", metavar="DIR", help="a new or empty folder; default: results/PROGRAM-N")
+    add("--stdin", metavar="FILE", help="standard input for every node; default: what is piped in")
+    add(
+        "--writable",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="let the program change this file or folder, rather than a copy in the results",
+    )
+
+
+def is_input_redirected() -> bool:
+    try:
+        mode = os.fstat(0).st_mode
+    except OSError:
+        return False
+    return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
+
+
+def file_settings(options: argparse.Namespace) -> dict[str, str]:
+    settings = {}
+    if options.stdin is not None:
+        settings["stdin"] = options.stdin
+    elif options.ranks == 1 and is_input_redirected():
+        # Ranks would need it read in advance, and an inherited pipe may never end.
+        settings["stdin"] = "-"
+    for path in options.writable:
+        if ":" in path:
+            raise InputError(f"--writable {path}: the path has a colon; name a link to it")
+    if options.writable:
+        settings["os.writable"] = ":".join(options.writable)
+    return settings
 
 
 def parse_settings(assignments: list[str]) -> dict[str, str]:
@@ -62,7 +95,8 @@ def summarise(result: Result) -> str:
 
 
 def main(options: argparse.Namespace) -> int:
-    cluster = Cluster(options.nodes, options.preset, parse_settings(options.set))
+    settings = {**file_settings(options), **parse_settings(options.set)}
+    cluster = Cluster(options.nodes, options.preset, settings)
     result = cluster.run(
         options.program,
         options.guest_args,
