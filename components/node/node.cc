@@ -23,8 +23,8 @@ Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts&
 Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost& host,
            NetworkPort& network)
     : host_(host),
-      timeline_(
-          {settings.nic_latency, settings.quantum, settings.limit == 0 ? never : settings.limit}),
+      timeline_({std::min(settings.nic_latency, settings.cores > 1 ? settings.core_quantum : never),
+                 settings.quantum, settings.limit == 0 ? never : settings.limit}),
       tracer_(NodeTracer::make(settings.trace, settings.process, id, settings.core_clock)),
       context_{id, settings.core_clock, timeline_, registry_, tracer_.get()},
       limit_(settings.limit),
@@ -119,9 +119,7 @@ void Node::settle(Cycle cycle) {
 
 NodeReport Node::finish() {
   Process& process = kernel_.process();
-  for (Output* stream : {&process.standard_output, &process.standard_error}) {
-    if (!stream->flush()) process.fail(0, concat("the host could not write ", stream->path()));
-  }
+  process.finish();
   if (tracer_) tracer_->finish(timeline_.now(), process);
   NodeReport report{.id = context_.id,
                     .state = state(),
