@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "components/base/tracer.h"
+#include "components/os/output.h"
 #include "components/os/process.h"
 
 namespace farside {
