@@ -34,7 +34,7 @@ def plain(words: object, most: int = 60) -> str:
     return (shown if len(shown) <= most else shown[: most - 1] + "…").replace("$", r"\$")
 
 
-def canvas(ax: Axes | None, height: float = 3.8, width: float = 7.5) -> tuple[Figure, Axes]:
+def canvas(ax: Axes | None, height: float = 3.8, width: float = 8) -> tuple[Figure, Axes]:
     ax = ax or Figure(figsize=(width, height), layout="constrained").add_subplot()
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
@@ -166,10 +166,11 @@ def stacks(
         sizes = table[part].fillna(0).to_numpy("float64")
         if sizes.any():
             handles.append(ax.barh(places, sizes, 0.7, left, color=colour))
-            names.append(part)
+            names.append(f"{part}: {text.number(sizes[0])}" if part and len(table) == 1 else part)
             left += sizes
     rows = table[_listed(by)].astype(object).to_numpy()
     ax.set_yticks(places, [plain(", ".join(map(str, row)), 40) for row in rows])
+    ax.tick_params("y", length=0)
     ax.set_ylim(len(table) - 0.4, -0.6)
     readable(ax.xaxis)
     ax.grid(axis="x", color="#e6e9ee")

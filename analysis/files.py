@@ -133,8 +133,8 @@ def _owners(components: set[str]) -> dict[str, tuple[int, str]]:
 
     routers = sorted((name for name in components if "rtr" in name), key=order)
     owners = {name: (number, "merlin_router") for number, name in enumerate(routers)}
-    units = {":network": "merlin_nic", ".l2": "memhierarchy_l2", ".memory": "memhierarchy_dram"}
+    units = {"": "merlin_nic", ".l2": "memhierarchy_l2", ".memory": "memhierarchy_dram"}
     for name in components:
-        if part := re.match(r"node(\d+)(:network|\.l2|\.memory)", name):
+        if part := re.fullmatch(r"node(\d+)(|\.l2|\.memory)", name):
             owners[name] = int(part[1]), units[part[2]]
     return owners

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,7 +39,8 @@ def load(path: str | os.PathLike[str], config: Iterable[str] | bool | None = Non
         keys = source.labels.join(keys)
 
     run = stats["run"].to_numpy()
-    columns = {**dict(stats.items()), **_described(stats)}
+    columns: dict[Any, Any] = dict(stats.items())
+    columns |= _described(stats)
     for name, values in keys.items():
         is_number = pd.api.types.is_numeric_dtype(values)
         columns[name] = pd.Series((values if is_number else _categories(values)).array.take(run))
@@ -62,16 +64,18 @@ def table(
         raise InputError(f"over='{over}' is not one of {', '.join(_OVER)}")
     source = Source.of(path)
     results = {number: run.result for number, run in enumerate(source.runs) if run.result}
+    cycles: pd.Series[Any]
+    retired: pd.Series[Any]
     if region == "all":
-        over_runs = {n: one for n, one in results.items() if (one.path / "stats.csv").exists()}
-        cycles = pd.Series({n: one.cycles for n, one in over_runs.items()}, dtype="int64")
-        retired = pd.Series({n: one.instructions for n, one in over_runs.items()}, dtype="int64")
+        ended = {n: one for n, one in results.items() if (one.path / "stats.csv").exists()}
+        cycles = pd.Series({n: one.cycles for n, one in ended.items()}, dtype="int64")
+        retired = pd.Series({n: one.instructions for n, one in ended.items()}, dtype="int64")
     else:
         cycles = _reduced(source, "node.cycles", region, "max")
         retired = _reduced(source, "core.instructions", region, "sum")
     periods = {n: period(str(one.config.get("node.clock"))) for n, one in results.items()}
     seconds = cycles * pd.Series(periods, dtype="float64")
-    columns = {"cycles": cycles, "seconds": seconds, "instructions": retired}
+    columns: dict[str, Any] = {"cycles": cycles, "seconds": seconds, "instructions": retired}
     columns |= {name: _reduced(source, name, region, over) for name in statistics}
     runs = source.labels.index
     return source.labelled(pd.DataFrame({name: one.reindex(runs) for name, one in columns.items()}))
@@ -111,9 +115,9 @@ def _reduced(source: Source, name: str, region: str, over: str) -> pd.Series[flo
     return reduced
 
 
-def _categories(values: pd.Series[str]) -> pd.Series[str]:
+def _categories(values: pd.Series[Any]) -> pd.Series[Any]:
     """In the order of the sweep."""
-    return values.astype(pd.CategoricalDtype(values.dropna().unique()))
+    return values.astype(pd.CategoricalDtype(list(values.dropna().unique())))
 
 
 def _with_a_row_for_each(stats: pd.DataFrame, runs: int) -> pd.DataFrame:
