@@ -15,7 +15,9 @@ file(GLOB element_sources CONFIGURE_DEPENDS components/sst/*.cc)
 add_library(farside-sst SHARED ${element_sources})
 target_compile_options(farside-sst PUBLIC ${sst_flags})
 target_link_libraries(farside-sst PUBLIC farside-models)
-set_target_properties(farside-sst PROPERTIES OUTPUT_NAME farside INSTALL_RPATH "$ORIGIN/..")
+# Every file that includes SST's headers pays many seconds for their templates, so build them as one.
+set_target_properties(farside-sst PROPERTIES OUTPUT_NAME farside INSTALL_RPATH "$ORIGIN/.."
+                                             UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 install(TARGETS farside-sst DESTINATION ${BUILT}/elements)
 install(FILES cmake/farside_for_sst.py DESTINATION ${BUILT}/python RENAME farside.py)
