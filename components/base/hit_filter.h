@@ -29,6 +29,9 @@ class HitFilter {
     return true;
   }
 
+  // The stamp that hit() writes for an address that has just hit.
+  Cycle* stamp_of(Address address) const { return entries_[(address >> shift_) % Slots].last_use; }
+
   void insert(Address address, Address translated, bool may_write, Cycle* last_use) {
     const Address number = address >> shift_;
     entries_[number % Slots] = {2 * number + (may_write ? 1 : 0), translated - address, last_use};

@@ -37,13 +37,12 @@ struct Tally {
   std::uint64_t load_use_stalls = 0;
   std::uint64_t execute_stalls = 0;
 
-  void operator+=(const Tally& other) {
-    instructions += other.instructions;
-    reads += other.reads;
-    writes += other.writes;
-    fetches += other.fetches;
-    load_use_stalls += other.load_use_stalls;
-    execute_stalls += other.execute_stalls;
+  void add(const Tally& other, std::uint64_t times) {
+    instructions += times * other.instructions;
+    reads += times * other.reads;
+    writes += times * other.writes;
+    load_use_stalls += times * other.load_use_stalls;
+    execute_stalls += times * other.execute_stalls;
   }
 };
 
@@ -58,8 +57,16 @@ struct Block {
   isa::Kind exit = isa::Kind::integer;  // Of the final op. If it is special, `last` points at it.
   std::uint8_t exit_length = 0;
   bool backward = false;  // Of a final branch.
-  // The blocks that last followed this one, by falling through and otherwise.
+  // The blocks that last followed this one: the second by a taken branch, the first otherwise.
   mutable std::array<const Block*, 2> next{};
+  // What the running batch has done with the block. Nothing can evict its code within a batch, so
+  // it is looked up once, and the core collects all this when the batch ends.
+  mutable struct Visits {
+    std::uint64_t whole = 0;
+    Cycle fetched = 0;
+    Cycle* page_stamp = nullptr;  // Null until it has been fetched.
+    Cycle* line_stamp = nullptr;
+  } visits;
   std::vector<const Op*> carried;  // Those whose results are not ready when the block ends.
   Tally tally;
   const isa::xbgas::Instruction* xbgas = nullptr;

@@ -27,7 +27,6 @@ void schedule(Block& block) {
       static_cast<std::uint32_t>(time_hits(ops, 0, board, block.tally, [](Op& op, Cycle cycle) {
         op.issue = static_cast<std::uint16_t>(cycle);
       }));
-  block.tally.fetches = 1;
   block.first = ops.data();
   block.last = ops.data() + ops.size();
   for (const Op& op : ops) {

@@ -78,14 +78,18 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
 
   // pipeline.cc
   Stop run(Cycle limit);
+  Stop run_timed(Cycle limit);
   Stop run_untimed(Cycle limit);
   void run_whole_blocks(Cycle limit);
   std::optional<Stop> run_single_ops(Cycle limit);
-  bool fetch_hits(Address pc, Cycle now);
+  bool fetch_hits(const Block& block, Cycle now);
+  bool first_fetch_hits(const Block& block, Cycle now);
+  void collect_visits();
   bool data_hits(const Op& op, Cycle now);
   bool start_access(const Op& op);
-  Cycle predict(const Block& block, Address next_pc);
-  const Block* successor(const Block& block, Address next_pc, Cycle now);
+  const Block* leave(const Block& block, Address next_pc, Cycle& now);
+  void predicted(bool wrongly, Cycle& now);
+  const Block* successor(const Block& block, bool taken, Address next_pc, Cycle now);
   void enter(const Block* block, Address pc);
   void switch_function(std::uint32_t function, Cycle now);
 
@@ -162,6 +166,7 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
   Cache& l1d_;
   BranchPredictor predictor_;
   Scoreboard board_;
+  std::vector<const Block*> visited_;  // In this batch.
   CoreStats stats_;
 
   Settings settings_;

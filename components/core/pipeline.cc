@@ -7,9 +7,32 @@ namespace farside {
 
 using isa::Kind;
 
-[[gnu::always_inline]] inline bool InOrderCore::fetch_hits(Address pc, Cycle now) {
-  return (mmu_.fetch_hits.hit(pc, 1, now) || mmu_.probe(pc, Access::execute, now)) &&
-         (l1i_.hits.hit(pc, 1, now) || l1i_.probe(pc, false, now));
+[[gnu::always_inline]] inline bool InOrderCore::fetch_hits(const Block& block, Cycle now) {
+  block.visits.fetched = now;
+  return block.visits.page_stamp != nullptr || first_fetch_hits(block, now);
+}
+
+bool InOrderCore::first_fetch_hits(const Block& block, Cycle now) {
+  Address address = block.pc;
+  if (!(mmu_.fetch_hits.hit(address, 1, now) || mmu_.probe(address, Access::execute, now)) ||
+      !(l1i_.hits.hit(address, 1, now) || l1i_.probe(address, false, now))) {
+    return false;
+  }
+  block.visits.page_stamp = mmu_.fetch_hits.stamp_of(block.pc);
+  block.visits.line_stamp = l1i_.hits.stamp_of(address);
+  visited_.push_back(&block);
+  return true;
+}
+
+void InOrderCore::collect_visits() {
+  for (const Block* block : visited_) {
+    const Block::Visits visits = std::exchange(block->visits, {});
+    *visits.page_stamp = std::max(*visits.page_stamp, visits.fetched);
+    *visits.line_stamp = std::max(*visits.line_stamp, visits.fetched);
+    tally_.add(block->tally, visits.whole);
+    tally_.fetches += visits.whole;
+  }
+  visited_.clear();
 }
 
 [[gnu::always_inline]] inline bool InOrderCore::data_hits(const Op& op, Cycle now) {
@@ -21,25 +44,17 @@ using isa::Kind;
          (l1d_.hits.hit(address, op.reading, now) || l1d_.probe(address, write, now));
 }
 
-// Returns the cycles lost.
-[[gnu::always_inline]] inline Cycle InOrderCore::predict(const Block& block, Address next_pc) {
-  bool wrong = false;
-  if (block.exit == Kind::branch) {
-    wrong = predictor_.branch(block, next_pc != block.end);
-    ++stats_.branches;
-  } else if (block.exit > Kind::branch) {
-    wrong = predictor_.jump(block, next_pc);
-    stats_.branches += block.exit >= Kind::indirect_jump ? 1 : 0;
-  }
-  const Cycle lost = wrong ? settings_.predictor.penalty : 0;
-  stats_.mispredictions += wrong ? 1 : 0;
+[[gnu::always_inline]] inline void InOrderCore::predicted(bool wrongly, Cycle& now) {
+  const Cycle lost = settings_.predictor.penalty & -Cycle{wrongly};
+  ++stats_.branches;
+  stats_.mispredictions += std::uint64_t{wrongly};
   stats_.stalls[static_cast<std::size_t>(Stall::branch)] += lost;
-  return lost;
+  now += lost;
 }
 
-[[gnu::always_inline]] inline const Block* InOrderCore::successor(const Block& block,
+[[gnu::always_inline]] inline const Block* InOrderCore::successor(const Block& block, bool taken,
                                                                   Address next_pc, Cycle now) {
-  const Block*& link = block.next[next_pc != block.end ? 1 : 0];
+  const Block*& link = block.next[taken ? 1 : 0];
   const Block* next = link;
   if (next->pc != next_pc) [[unlikely]] {
     next = code_->find(next_pc, wiring_.space, hart_);
@@ -50,6 +65,24 @@ using isa::Kind;
     switch_function(next->function, now);
   }
   return next;
+}
+
+// Spends what the block's exit costs, and returns the next block. Each way out has its own code, so
+// that the host predicts the way and need not wait for `next_pc`.
+[[gnu::always_inline]] inline const Block* InOrderCore::leave(const Block& block, Address next_pc,
+                                                              Cycle& now) {
+  if (block.exit == Kind::branch) {
+    if (next_pc != block.end) {
+      predicted(predictor_.branch(block, true), now);
+      return successor(block, true, next_pc, now);
+    }
+    predicted(predictor_.branch(block, false), now);
+  } else if (block.exit >= Kind::indirect_jump) {
+    predicted(predictor_.jump(block, next_pc), now);
+  } else if (block.exit == Kind::call) {
+    predictor_.jump(block, next_pc);
+  }
+  return successor(block, false, next_pc, now);
 }
 
 void InOrderCore::switch_function(std::uint32_t function, Cycle now) {
@@ -71,17 +104,22 @@ void InOrderCore::go_to(Address pc) {
 
 InOrderCore::Stop InOrderCore::run(Cycle limit) {
   if (!timed_) return run_untimed(limit);
+  const Stop stop = run_timed(limit);
+  collect_visits();
+  return stop;
+}
+
+InOrderCore::Stop InOrderCore::run_timed(Cycle limit) {
   while (true) {
     if (op_ == nullptr && block_ != nullptr) run_whole_blocks(limit);
     if (op_ == nullptr) {
       if (now_ >= limit) return Stop::limit;
-      if (block_ == nullptr || !fetch_hits(pc_, now_)) return Stop::fetch;
+      if (block_ == nullptr || !fetch_hits(*block_, now_)) return Stop::fetch;
       ++tally_.fetches;
       op_ = block_->first;
     }
     if (const std::optional<Stop> stop = run_single_ops(limit)) return *stop;
-    now_ += predict(*block_, pc_);
-    enter(successor(*block_, pc_, now_), pc_);
+    enter(leave(*block_, pc_, now_), pc_);
   }
 }
 
@@ -95,26 +133,25 @@ void InOrderCore::run_whole_blocks(Cycle limit) {
   try {
     while (block != nullptr && now + block->cycles < limit) {
       if (board_.may_delay(block->uses) && board_.wait_for(block->uses, now).until > now) break;
-      if (!fetch_hits(pc, now)) break;
+      if (!fetch_hits(*block, now)) break;
       const Op* const last = block->last;
       for (op = block->first; op != last; ++op) {
         if (op->size != 0 && !data_hits(*op, now + op->issue)) break;
         pc = op->execute(processor, op->bits, pc);
       }
       if (op != last) break;
-      tally_ += block->tally;
+      ++block->visits.whole;
       for (const Op* slow : block->carried) board_.issue(*slow, now + slow->issue);
       now += block->cycles;
       if (is_special(block->exit)) {
         block_ = block, op_ = op, pc_ = pc, now_ = now;
         return;
       }
-      now += predict(*block, pc);
-      block = successor(*block, pc, now);
+      block = leave(*block, pc, now);
       op = nullptr;
     }
-  } catch (
-      ...) {  // NOLINT(bugprone-empty-catch): run_single_ops() meets the same trap and takes it.
+  } catch (...) {  // NOLINT(bugprone-empty-catch)
+    // run_single_ops() meets the same trap, and takes it.
   }
   block_ = block, op_ = op, pc_ = pc, now_ = now;
   if (op == nullptr) return;
@@ -190,7 +227,7 @@ InOrderCore::Stop InOrderCore::run_untimed(Cycle limit) {
       for (; op != last; ++op) pc = op->execute(processor, op->bits, pc);
       if (stop != Stop::limit) break;
       now += op - first;
-      block = successor(*block, pc, now);
+      block = successor(*block, pc != block->end && block->exit == Kind::branch, pc, now);
       first = op = nullptr;
       if (block == nullptr || now >= limit) break;
       first = op = block->first;
