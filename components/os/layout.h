@@ -2,6 +2,7 @@
 //
 //   0x0000_0001_0000  a program linked at a fixed address, then its brk heap
 //   0x0010_0000_0000  or a position-independent one, and its heap
+//   0x001f_ffff_e000  one page whose first touch, from any node, raises the last signal here
 //   0x001f_ffff_f000  one page for the xBGAS barrier
 //   0x0020_0000_0000  the symmetric heap
 //   0x003f_0000_0000  the top of the mmap areas, which grow down
@@ -16,8 +17,11 @@ inline constexpr Address lowest = page_size;
 inline constexpr Address pie_base = 0x10'0000'0000;
 inline constexpr Address symmetric_heap = 0x20'0000'0000;
 inline constexpr Address barrier = symmetric_heap - page_size;
+inline constexpr Address exit_request = barrier - page_size;  // For shmem_global_exit().
 inline constexpr Address mmap_top = 0x3f'0000'0000;
 inline constexpr Address stack_top = sv39::user_end - page_size;
 inline constexpr Address signal_return = stack_top;
+// Programs for xBGAS's Spike store here on each side of what they measure.
+inline constexpr Address spike_marker = 0xc000'0000'0000'0000;
 
 }  // namespace farside::layout

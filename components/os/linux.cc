@@ -74,6 +74,21 @@ std::string overflow_hint(const Process& process, const isa::Trap& trap, Address
                                : "; the thread's stack has overflowed";
 }
 
+// Steps over the store, and begins or ends the region "marked".
+void pass_marker(Process& process, isa::Hart& hart) {
+  std::byte first{};
+  process.space.read(hart.pc, {&first, 1}, Access::execute);
+  hart.pc += (std::to_integer<unsigned>(first) & 3) == 3 ? 4 : 2;
+  if (!process.regions.end("marked").empty()) process.regions.begin("marked");
+}
+
+void request_exit(Process& process, Bill& bill) {
+  if (process.memory.areas().find(layout::exit_request) != nullptr) return;
+  process.memory.map({layout::exit_request, layout::barrier, sv39::readable | sv39::writable},
+                     bill);
+  if (!process.exit_code) process.signals.send({.number = Signals::last, .code = SI_KERNEL});
+}
+
 }  // namespace
 
 Linux::Linux(const ProcessParams& params, const NodeContext& node, AddressSpace& space, Nlb& nlb,
@@ -146,6 +161,8 @@ void Linux::system_call(CoreId core, Bill& bill) { serve(core, bill, dispatch); 
 
 void Linux::trap(CoreId core, const isa::Trap& trap, Bill& bill) {
   serve(core, bill, [&](Call& call) {
+    if (trap.value == layout::spike_marker && trap.access == Access::write)
+      return pass_marker(process_, process_.scheduler.hart(core));
     const Area* area = process_.memory.areas().find(trap.value);
     const SignalInfo info = signal_for(trap, area, process_.scheduler.hart(core).pc);
     const bool handled = process_.signals.action(info.number).handler > SignalAction::ignore &&
@@ -166,6 +183,7 @@ void Linux::wait_for_store(CoreId core) {
 
 bool Linux::page_fault(Address address, Access access, Bill& bill) {
   try {
+    if (page_of(address) == layout::exit_request) request_exit(process_, bill);
     return process_.memory.fault(address, access, bill);
   } catch (const OutOfMemory&) {
     out_of_memory(address);

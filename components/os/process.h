@@ -9,6 +9,7 @@
 #include <string>
 
 #include "components/base/finding.h"
+#include "components/base/shmem_params.h"
 #include "components/os/futexes.h"
 #include "components/os/namespace_table.h"
 #include "components/os/scheduler.h"
@@ -43,6 +44,7 @@ struct ProcessParams : Params {
                                 "Before a thread must let a waiting one run; Linux's base slice");
   Bytes symmetric_heap = size("xbgas.heap", "1GiB", {page_size, Bytes{64} << 30},
                               "Address space set aside for symmetric objects");
+  ShmemParams shmem = nested<ShmemParams>();
   KernelCosts costs = nested<KernelCosts>();
   PagingParams paging = nested<PagingParams>();
 };

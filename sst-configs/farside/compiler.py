@@ -50,6 +50,7 @@ def command(driver: str, words: list[str], guest: Path = _INSTALLED) -> list[str
     ours = ["-target", "riscv64-linux-musl", "-O0", "-UNDEBUG", "-fno-sanitize=undefined"]
     ours += [*_features(march), "-isystem", str(guest / "include")]
     ours += ["-include", str(guest / "include" / "xbgas-mnemonics.h")]
+    ours += ["-I", str(guest / "include" / "newlib")]  # These must come before the C library's.
     links = _NO_LINK.isdisjoint(words) and not all(word.startswith("-") for word in words)
     if links:
         passed += ["-static", "-x", "none", str(guest / "lib" / "libfarside.a")]

@@ -8,9 +8,10 @@ enum {
   FARSIDE_CALL_REGION_BEGIN = 9200,
   FARSIDE_CALL_REGION_END = 9201,
   FARSIDE_CALL_SET_NAMESPACES = 9202,
+  FARSIDE_CALL_SHMEM_SETTINGS = 9210,
 };
 
-static inline long farside_call(long number, long first, long second, long third) {
+static __inline__ long farside_call(long number, long first, long second, long third) {
   register long a0 __asm__("a0") = first;
   register long a1 __asm__("a1") = second;
   register long a2 __asm__("a2") = third;
@@ -21,28 +22,28 @@ static inline long farside_call(long number, long first, long second, long third
 
 // Every statistic of the node is also reported for each named region. Marking one takes no kernel
 // time. Regions may nest, overlap and recur.
-static inline void farside_region_begin(const char* name) {
+static __inline__ void farside_region_begin(const char* name) {
   farside_call(FARSIDE_CALL_REGION_BEGIN, (long)name, 0, 0);
 }
-static inline void farside_region_end(const char* name) {
+static __inline__ void farside_region_end(const char* name) {
   farside_call(FARSIDE_CALL_REGION_END, (long)name, 0, 0);
 }
 
 // Points `count` namespaces from `first` at consecutive nodes from `node`, in this node's table, or
 // removes them if `node` is negative. Namespaces 0 to the node count are fixed. Returns 0 or
 // -EINVAL.
-static inline int farside_set_namespaces(uint64_t first, uint64_t count, int node) {
+static __inline__ int farside_set_namespaces(uint64_t first, uint64_t count, int node) {
   return (int)farside_call(FARSIDE_CALL_SET_NAMESPACES, (long)first, (long)count, node);
 }
 
-static inline uint64_t farside_cycles(void) {
+static __inline__ uint64_t farside_cycles(void) {
   uint64_t cycles;
   __asm__ volatile("rdcycle %0" : "=r"(cycles) : : "memory");
   return cycles;
 }
 
 // Simulated time since the run began.
-static inline uint64_t farside_nanoseconds(void) {
+static __inline__ uint64_t farside_nanoseconds(void) {
   uint64_t time;
   __asm__ volatile("rdtime %0" : "=r"(time) : : "memory");
   return time;

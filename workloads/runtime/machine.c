@@ -14,7 +14,7 @@
 struct Machine farside_machine;
 struct Group farside_world;
 
-// The kernel's last signal. A program has no other use for it.
+// The kernel's last signal, which a touch of exit_page() raises.
 enum { EXIT_SIGNAL = 64 };
 
 static volatile int* exit_status(void) {
@@ -34,17 +34,26 @@ __attribute__((constructor(101))) static void start_runtime(void) {
   __asm__ volatile("movebe %0, e12" : "=r"(machine->heap_size));
   __asm__ volatile("movebe %0, e13" : "=r"(machine->heap));
   __asm__ volatile("movebe %0, e14" : "=r"(machine->barrier_page));
-  machine->settings = (struct Settings){.element_limit = 32, .namespaces = 4096};
+  farside_call(FARSIDE_CALL_SHMEM_SETTINGS, (long)&machine->settings, sizeof machine->settings, 0);
   if (machine->settings.rdma) {
     farside_rdma_open();
   } else {
     machine->xbgas_pes = machine->pes;
   }
   farside_world = group_at((struct Workspace*)machine->barrier_page, 0, 1, machine->pes);
-  (void)exit_as_told;
+  sigaction(EXIT_SIGNAL, &(struct sigaction){.sa_handler = exit_as_told}, NULL);
 }
 
-void farside_global_exit(int status) { exit(status); }
+// Each node calls exit() for itself, so that none loses buffered output.
+void farside_global_exit(int status) {
+  signal(EXIT_SIGNAL, SIG_IGN);
+  for (int pe = 0; pe < farside_machine.pes; ++pe) {
+    if (pe == farside_machine.pe) continue;
+    farside_store((int*)exit_status(), status, pe, sizeof status);
+    farside_store(exit_page(), 1, pe, 1);
+  }
+  exit(status);
+}
 
 void farside_misuse(const char* format, ...) {
   va_list arguments;

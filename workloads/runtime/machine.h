@@ -44,8 +44,8 @@ extern char __ehdr_start[], _end[];
 
 enum { PAGE = 4096, EXIT_STATUS_OFFSET = PAGE - 8 };
 
-// A store of n to this page of any node raises signal n there. See components/os/layout.h.
-static inline char* interrupt_page(void) { return farside_machine.barrier_page - PAGE; }
+// A store to this page of any node makes that node exit. See components/os/layout.h.
+static inline char* exit_page(void) { return farside_machine.barrier_page - PAGE; }
 
 static inline bool is_pe(int pe) { return (unsigned)pe < (unsigned)farside_machine.pes; }
 

@@ -64,7 +64,7 @@ void farside_rdma_open(void) {
       entries,
       (uintptr_t)&completed.count,
       {[PROGRAM_KEY] = {(uintptr_t)__ehdr_start, (uintptr_t)_end},
-       [HEAP_KEY] = {(uintptr_t)interrupt_page(), machine->heap + machine->heap_size}}};
+       [HEAP_KEY] = {(uintptr_t)exit_page(), machine->heap + machine->heap_size}}};
   write_register(SETUP, (uintptr_t)&setup);
 }
 

@@ -30,6 +30,16 @@ std::int64_t sys_set_namespaces(Call& call) {
   return 0;
 }
 
+std::int64_t sys_shmem_settings(Call& call) {
+  const auto settings = call.process.params.shmem.for_guest();
+  if (call.arg[1] != sizeof settings) {
+    call.process.fail(call.core, "the program holds another version's runtime; link it again");
+  } else {
+    call.put(call.arg[0], settings);
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::span<const Syscall> farside_calls() {
@@ -39,6 +49,7 @@ std::span<const Syscall> farside_calls() {
       {"farside_region_end", [](Call& call) { return mark_region(call, call.process.regions.end); },
        nullptr},
       {"farside_set_namespaces", sys_set_namespaces},
+      {"farside_shmem_settings", sys_shmem_settings, nullptr},
   });
   return calls;
 }

@@ -60,6 +60,7 @@ constexpr auto runs = std::to_array<Run>({
     {448, "process_mrelease futex_waitv set_mempolicy_home_node cachestat fchmodat2 "},
     // Farside's own. farside.h holds the same numbers.
     {9200, "farside_region_begin farside_region_end farside_set_namespaces"},
+    {9210, "farside_shmem_settings"},
 });
 
 }  // namespace

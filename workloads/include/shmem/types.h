@@ -40,9 +40,6 @@
 #define SHMEM_BASIC_ARITHMETIC_TYPES_(X, x) SHMEM_BASIC_RMA_TYPES_(X, x) SHMEM_COMPLEX_TYPES_(X, x)
 #define SHMEM_ARITHMETIC_TYPES_(X, x) SHMEM_RMA_TYPES_(X, x) SHMEM_COMPLEX_TYPES_(X, x)
 
-// Those of the deprecated routines.
-#define SHMEM_OLD_EXTENDED_TYPES_(X, x) SHMEM_FLOAT_TYPES_(X, x) SHMEM_SIGNED_TYPES_(X, x)
-
 // X(bits, bytes) for the routines that are named by a size.
 #define SHMEM_SIZES_(X) X(8, 1) X(16, 2) X(32, 4) X(64, 8) X(128, 16)
 // clang-format on

@@ -73,6 +73,6 @@ SHMEM_BITWISE_TYPES_(OPERATOR, _xor)
   ROUTINE(void, name##_add, T* word, T value, int pe) {                                           \
     pshmem_##name##_atomic_add(word, value, pe);                                                  \
   }
-SHMEM_OLD_EXTENDED_TYPES_(OLD_EXTENDED, )
-SHMEM_SIGNED_TYPES_(OLD_STANDARD, )
+SHMEM_EXTENDED_TYPES_(OLD_EXTENDED, )
+SHMEM_ATOMIC_TYPES_(OLD_STANDARD, )
 ROUTINE(long, swap, long* word, long value, int pe) { return pshmem_long_swap(word, value, pe); }
