@@ -154,6 +154,7 @@ std::int64_t sys_futex(Call& call) {
       [[fallthrough]];
     case FUTEX_REQUEUE:
       if (call.integer(2) < 0 || call.integer(3) < 0) return -EINVAL;
+      if (call.arg[4] == 0 || call.arg[4] % sizeof(int) != 0) return -EINVAL;
       return futexes.wake(word, call.integer(2), Futexes::any_bits, call.integer(3), call.arg[4]);
     default:
       return call.unsupported(concat("futex operation ", operation));
