@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from support import FARSIDE, total
+from farside import paths
+from support import total
 
 PAGE, HUGE = 4096, 2 << 20
 
@@ -30,8 +31,10 @@ def peak_kibibytes(*command):
 
 
 def test_a_thousand_mebibytes_pass_through_a_small_node(process):
-    command = [FARSIDE, "run", "--set=memory.size=32MiB", "--set=core.timing=none", process, "--"]
-    few, many = (peak_kibibytes(*command, "churn", rounds) for rounds in ("10", "1000"))
+    command = [paths.ENGINE, "run", f"program={process}", "memory.size=32MiB", "core.timing=none"]
+    few, many = (
+        peak_kibibytes(*command, f"args=churn {rounds}", f"out={rounds}") for rounds in (10, 1000)
+    )
     assert many < few + 4096
 
 
