@@ -109,7 +109,8 @@ void Linux::start() {
           [this, &scheduler] {
             for (CoreId core = 0; core < scheduler.core_count() && scheduler.busy_cores() > 1;
                  ++core) {
-              if (core != entered_) scheduler.core(core).steal(process_.params.costs.system_call);
+              if (core != entered_.value_or(acting_core(process_)))
+                scheduler.core(core).steal(process_.params.costs.system_call);
             }
           },
   });
