@@ -31,17 +31,28 @@ Cycle BuiltinMemory::access(const MemoryRequest& request) {
   Way used = *way;
   if (used.tag == number + 1) {
     ++stats_.hits;
+    const bool merges = request.write && looked_up < used.done - used.since_fetch;
+    if (!merges) {
+      const Cycle done = std::max(looked_up, used.done + settings_.latency - overlapped);
+      used.since_fetch = std::min(used.since_fetch + (done - used.done), long_ago);
+      used.done = done;
+    }
   } else {
     ++stats_.misses;
-    const Picoseconds asked = clock_.time_of(looked_up);
-    const Cycle arrives = clock_.cycle_at(dram_.access(request.line, false, asked));
-    if (used.dirty) dram_.access(Address{used.tag - 1U} << line_shift_, true, asked);
-    used = {number + 1, false, arrives};
+    used = fetch(request.line, used, looked_up);
   }
   used.dirty = used.dirty || request.write;
   for (; way != set; --way) *way = way[-1];
   *set = used;
-  return std::max(looked_up, used.arrives);
+  return used.done;
+}
+
+BuiltinMemory::Way BuiltinMemory::fetch(Address line, const Way& victim, Cycle looked_up) {
+  // A line cannot be replaced while it is itself being fetched.
+  const Picoseconds asked = clock_.time_of(std::max(looked_up, victim.done - victim.since_fetch));
+  if (victim.dirty) dram_.access(Address{victim.tag - 1U} << line_shift_, true, asked);
+  const Cycle fetched = dram_.access(line, false, asked) / clock_.period();
+  return {.tag = (line >> line_shift_) + 1, .done = fetched + settings_.latency};
 }
 
 }  // namespace farside

@@ -1,5 +1,9 @@
 // The fast model of everything below the L1s: a write-back LRU L2 of tags over banked DRAM.
-// Every request completes at once. As in memHierarchy, a write that misses fetches its line first.
+// Every request completes at once. As in memHierarchy:
+//
+//   - A miss writes its victim back, fetches the line, even for a write, and then takes a hit's
+//   time.
+//   - Accesses to one line take turns, except for writes that merge while it is being fetched.
 #pragma once
 
 #include <memory>
@@ -37,14 +41,21 @@ class BuiltinMemory final : public MemoryPort {
  private:
   // A set keeps its ways from the most to the least recently used.
   struct Way {
-    std::uint64_t tag : 63;  // The line's number plus one, so that zero is empty.
+    std::uint64_t tag : 39;  // The line's number plus one, so that zero is empty.
     bool dirty : 1;
-    Cycle arrives;
+    Cycle since_fetch : 24;  // From the end of the miss to `done`, saturating.
+    Cycle done;              // Of its latest access.
   };
+
+  // Of a hit's latency, the part that other accesses to the line can overlap: a cycle to the cache,
+  // one to be picked up, one back, and the last of the access itself.
+  static constexpr Cycle overlapped = 4;
+  static constexpr Cycle long_ago = (1 << 24) - 1;
 
   static constexpr std::uint64_t sets_in_block = 64;
 
   Way* set_of(std::uint64_t line_number);
+  Way fetch(Address line, const Way& victim, Cycle looked_up);
 
   Settings settings_;
   Clock clock_;
