@@ -34,6 +34,9 @@ constexpr Form raw_load_extended   {"ed,x1,e2",    by_funct7,  none, ed,    x1, 
 constexpr Form raw_store_extended  {"e1,x2,ed",    by_funct7,  none, {},    x2,     ed,   e1};
 constexpr Form atomic              {"xd,x2,a",     by_funct5,  none, xd,    x1,     e1,   x2};
 constexpr Form reserve             {"xd,a", by_funct5 | rs2_field, none, xd, x1,    e1,   {}};
+constexpr Form legacy_atomic       {"xd,x1,x2",    by_funct7,  none, xd,    x1,     e1,   x2};
+constexpr Form legacy_raw_store    {"xd,x1,e2",    by_funct7,  none, {},    x1,     e2,   xd};
+constexpr Form legacy_raw_store_extended{"ed,x1,e2", by_funct7, none, {},   x1,     e2,   ed};
 constexpr Form bulk                {"xd,x1,x2,x3", by_funct2,  none, xd,    x2,     e2,   {}, x1, x3};
 // clang-format on
 
@@ -41,17 +44,26 @@ constexpr std::uint32_t encoding(unsigned opcode, unsigned funct3, unsigned func
   return funct7 << 25 | funct3 << 12 | opcode;
 }
 
-std::vector<Instruction> rev_table() {
+std::vector<Instruction> table_of(Dialect dialect) {
   using enum Action;
+  const bool legacy = dialect == Dialect::legacy;
   std::vector<Instruction> entries{
       {"eaddi", &extended_to_base, encoding(0x7b, 6), add_immediate},
-      {"eaddie", &base_to_extended, encoding(0x7b, 5), add_immediate},
+      {"eaddie", &base_to_extended, encoding(0x7b, legacy ? 7 : 5), add_immediate},
       {"eaddix", &extended_to_extended, encoding(0x03, 7), add_immediate},
       {"ele", &load_extended, encoding(0x77, 7), Action::load},
-      {"ese", &store_extended, encoding(0x7b, 7), Action::store},
-      {"erle", &raw_load_extended, encoding(0x33, 7, 0x55), Action::load},
-      {"erse", &raw_store_extended, encoding(0x33, 7, 0x22), Action::store},
+      {"ese", &store_extended, encoding(0x7b, legacy ? 5 : 7), Action::store},
+      {"erle", &raw_load_extended, legacy ? encoding(0x33, 4, 0x21) : encoding(0x33, 7, 0x55),
+       Action::load},
   };
+  if (legacy) {
+    entries.push_back({"erse", &legacy_raw_store_extended, encoding(0x33, 3, 0x23), Action::store});
+    entries.push_back({"elq", &xbgas::load, encoding(0x77, 6), Action::load, 16});
+    entries.push_back({"esq", &xbgas::store, encoding(0x7b, 4), Action::store, 16});
+  } else {
+    entries.push_back({"erse", &raw_store_extended, encoding(0x33, 7, 0x22), Action::store});
+    entries.push_back({"elwu", &xbgas::load, encoding(0x77, 6), Action::load, 4, false});
+  }
   const std::array<std::string, 4> suffixes{"b", "h", "w", "d"};
   const std::array<std::tuple<std::string, unsigned, Action>, 9> atomics{{
       {"add", 0x00, add},
@@ -64,6 +76,15 @@ std::vector<Instruction> rev_table() {
       {"minu", 0x18, min_unsigned},
       {"maxu", 0x1c, max_unsigned},
   }};
+  const std::array<std::tuple<std::string, unsigned, Action>, 7> legacy_atomics{{
+      {"xor", 1, bitwise_xor},
+      {"and", 2, bitwise_and},
+      {"or", 3, bitwise_or},
+      {"min", 4, min_unsigned},
+      {"max", 5, max_unsigned},
+      {"cas", 6, compare_swap},
+      {"add", 7, add},
+  }};
 
   for (unsigned code = 0; code < suffixes.size(); ++code) {
     const std::string& w = suffixes[code];
@@ -75,11 +96,12 @@ std::vector<Instruction> rev_table() {
     entry("el" + w, xbgas::load, encoding(0x77, code), Action::load);
     entry("es" + w, xbgas::store, encoding(0x7b, code), Action::store);
     entry("erl" + w, raw_load, encoding(0x33, code, 0x55), Action::load);
-    entry("ers" + w, raw_store, encoding(0x33, code, 0x22), Action::store);
+    entry("ers" + w, legacy ? legacy_raw_store : raw_store, encoding(0x33, code, 0x22),
+          Action::store);
     entry("ebl" + w, bulk, encoding(0x5b, code, 3), bulk_load);
     entry("ebs" + w, bulk, encoding(0x5b, code, 2), bulk_store);
-    if (code < 3) entry("el" + w + "u", xbgas::load, encoding(0x77, code + 4), Action::load, false);
     if (code < 2) {
+      entry("el" + w + "u", xbgas::load, encoding(0x77, code + 4), Action::load, false);
       entry("erl" + w + "u", raw_load, encoding(0x33, code + 4, 0x55), Action::load, false);
       continue;
     }
@@ -87,6 +109,11 @@ std::vector<Instruction> rev_table() {
     entry("esc." + w, atomic, encoding(0x6b, code, 0x03 << 2), store_conditional);
     for (const auto& [name, funct5, action] : atomics) {
       entry(("eamo" + name).append(".").append(w), atomic, encoding(0x6b, code, funct5 << 2),
+            action);
+    }
+    if (!legacy) continue;
+    for (const auto& [name, funct7, action] : legacy_atomics) {
+      entry(("eamo" + name).append(".").append(w), legacy_atomic, encoding(0x6b, code + 4, funct7),
             action);
     }
   }
@@ -114,9 +141,9 @@ std::uint64_t execute_add_immediate(void* processor, std::uint64_t word, Address
 
 }  // namespace
 
-const std::vector<Instruction>& table(Dialect /*dialect*/) {
-  static const std::vector<Instruction> rev = rev_table();
-  return rev;
+const std::vector<Instruction>& table(Dialect dialect) {
+  static const std::array tables{table_of(Dialect::rev), table_of(Dialect::legacy)};
+  return tables.at(static_cast<std::size_t>(dialect));
 }
 
 const Instruction* find(std::uint32_t bits, Dialect dialect) {
@@ -148,7 +175,7 @@ Operation Instruction::resolve(std::uint32_t bits, const Hart& hart) const {
                                                      : 0;
   return {
       .action = action,
-      .width = width,
+      .width = has_upper_half() ? std::uint8_t{8} : width,
       .is_signed = is_signed,
       .acquire = takes_ordering() && word.acquire(),
       .release = takes_ordering() && word.release(),
@@ -159,6 +186,14 @@ Operation Instruction::resolve(std::uint32_t bits, const Hart& hart) const {
       .value = read(is_bulk(action) ? form->count : form->value, bits, hart),
       .buffer = read(form->buffer, bits, hart),
   };
+}
+
+Operation Instruction::upper_half(std::uint32_t bits, const Hart& hart) const {
+  Operation half = resolve(bits, hart);
+  half.address += half.width;
+  half.value = hart.e[form->value.number(bits)];
+  if (half.result_file == File::base) half.result_file = File::extended;
+  return half;
 }
 
 std::uint64_t combine(Action action, unsigned width, std::uint64_t old, std::uint64_t operand) {

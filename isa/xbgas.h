@@ -2,6 +2,7 @@
 // and feeds the decoder, the disassembler and the assembler macros of `farside cc`.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -13,13 +14,17 @@
 
 namespace farside::isa::xbgas {
 
-// `rev` is specification 2.0 with the atomics and bulk transfers of rev-xbgas.
-enum class Dialect : std::uint8_t { rev };
+// `rev` is specification 2.0 with the atomics and bulk transfers of rev-xbgas. `legacy` is the
+// paper's set as its assembler encoded it, with whatever `rev` added in encodings that it left
+// free.
+enum class Dialect : std::uint8_t { rev, legacy };
+inline constexpr std::array<std::string_view, 2> dialect_names{"rev", "legacy"};
 
 // clang-format off
 enum class Action : std::uint8_t {
   add_immediate, load, store, load_reserved, store_conditional, bulk_load, bulk_store,
   swap, add, bitwise_xor, bitwise_and, bitwise_or, min, max, min_unsigned, max_unsigned,
+  compare_swap,
 };
 // clang-format on
 
@@ -68,8 +73,9 @@ struct Operation {
   std::uint8_t result_register;
   std::uint64_t space;  // The namespace: the upper half of the 128-bit address.
   Address address;
-  std::uint64_t value;  // What a scalar operation writes, or the element count of a bulk one.
-  Address buffer;       // The local side of a bulk transfer.
+  std::uint64_t value;        // What a scalar operation writes, or the element count of a bulk one.
+  Address buffer;             // The local side of a bulk transfer.
+  std::uint64_t desired = 0;  // What a compare_swap writes if it finds `value`.
 
   bool has_result() const {
     return result_file == Operand::File::extended ||
@@ -94,7 +100,13 @@ struct Instruction {
   // Set for address management, which touches no memory and runs like any integer instruction.
   Semantics semantics() const;
   Operation resolve(std::uint32_t bits, const Hart& hart) const;
-  bool takes_ordering() const { return must_be_aligned(action); }
+  // Whether bits 26 and 25 are aq and rl.
+  bool takes_ordering() const { return must_be_aligned(action) && (form->mask >> 25 & 3) == 0; }
+
+  // A 128-bit access is two operations: resolve() gives the lower half, in a base register, and
+  // this the upper one, in the extended register of the same number.
+  bool has_upper_half() const { return width == 16; }
+  Operation upper_half(std::uint32_t bits, const Hart& hart) const;
 };
 
 const std::vector<Instruction>& table(Dialect dialect);
@@ -109,5 +121,7 @@ void write_result(const Operation& operation, std::uint64_t value, Hart& hart);
 std::string disassemble(const Instruction& instruction, std::uint32_t bits);
 // Assembler macros, one a line, that give stock assemblers every mnemonic.
 std::string assembler_macros(Dialect dialect);
+// What the macros leave in the .comment section of code that uses them. No word tells its dialect.
+std::string mark_of(Dialect dialect);
 
 }  // namespace farside::isa::xbgas

@@ -1,5 +1,6 @@
 // xBGAS assembly, both ways, from the table's `syntax` strings.
 #include <array>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -55,7 +56,9 @@ std::string body_as_word(std::uint32_t fixed, const std::vector<std::string>& op
           ".if (\\i) < -2048 || (\\i) > 2047\n.error \"the immediate must fit 12 bits\"\n.endif\n";
       word += " | (((\\i) & 0xfff) << 20)";
     } else if (operand == "a") {
-      preamble = ".xbgas_find_base \\a\n";
+      preamble =
+          ".xbgas_find_base \\a\n.if .Lxbgas_base < 0\n"
+          ".error \"write the address as (register)\"\n.endif\n";
       word += " | (.Lxbgas_base << 15)";
     } else {
       word += concat(" | (.Lxbgas_", operand[0], "_\\", operand, " << ", shift_of(operand[1]), ")");
@@ -64,13 +67,21 @@ std::string body_as_word(std::uint32_t fixed, const std::vector<std::string>& op
   return concat(preamble, ".insn 4, ", word);
 }
 
-std::string macro_of(const Instruction& instruction, unsigned ordering) {
+std::string macro_of(const std::string& name, const Instruction& instruction, unsigned ordering) {
   const std::vector<std::string> operands = operands_of(*instruction.form);
-  return concat(".macro ", instruction.mnemonic, orderings[ordering], " ", instruction.form->syntax,
-                "\n",
+  return concat(".macro ", name, " ", instruction.form->syntax, "\n.xbgas_mark\n",
                 operands.back() == "m" ? body_with_offset(instruction, operands.front())
                                        : body_as_word(instruction.match | ordering << 25, operands),
                 "\n.endm\n");
+}
+
+// Two atomics share a mnemonic, and only one of them ends with an address in brackets.
+std::string macro_of_two(const Instruction& bracketed, const Instruction& plain) {
+  const std::string& name = plain.mnemonic;
+  return concat(macro_of(".xbgas_bracketed_" + name, bracketed, 0),
+                macro_of(".xbgas_plain_" + name, plain, 0), ".macro ", name,
+                " p,q,r\n.xbgas_find_base \\r\n.if .Lxbgas_base < 0\n.xbgas_plain_", name,
+                " \\p,\\q,\\r\n.else\n.xbgas_bracketed_", name, " \\p,\\q,\\r\n.endif\n.endm\n");
 }
 
 // An atomic's address may be written (rs1) or 0(rs1).
@@ -81,8 +92,7 @@ std::string find_base_macro() {
   for (const char* offset : {"", "0"}) {
     text += concat(".ifc \\a,", offset, "(\\r)\n.set .Lxbgas_base, .Lxbgas_x_\\r\n.endif\n");
   }
-  return text +
-         ".endr\n.if .Lxbgas_base < 0\n.error \"write the address as (register)\"\n.endif\n.endm\n";
+  return text + ".endr\n.endm\n";
 }
 
 }  // namespace
@@ -108,6 +118,10 @@ std::string disassemble(const Instruction& instruction, std::uint32_t bits) {
   return text;
 }
 
+std::string mark_of(Dialect dialect) {
+  return concat("xBGAS dialect: ", dialect_names.at(static_cast<std::size_t>(dialect)));
+}
+
 std::string assembler_macros(Dialect dialect) {
   std::string text = ".ifndef .Lxbgas_e_e0\n.set .Lxbgas_x_fp, 8\n";
   for (unsigned number = 0; number < register_names.size(); ++number) {
@@ -117,10 +131,17 @@ std::string assembler_macros(Dialect dialect) {
     }
   }
   text += find_base_macro();
+  text += concat(".macro .xbgas_mark\n.ifndef .Lxbgas_marked\n.set .Lxbgas_marked, 1\n.ident \"",
+                 mark_of(dialect), "\"\n.endif\n.endm\n");
+  std::map<std::string, std::vector<const Instruction*>> named;
   for (const Instruction& instruction : table(dialect)) {
-    const unsigned variants = instruction.takes_ordering() ? orderings.size() : 1;
-    for (unsigned ordering = 0; ordering < variants; ++ordering) {
-      text += macro_of(instruction, ordering);
+    named[instruction.mnemonic].push_back(&instruction);
+  }
+  for (const auto& [name, entries] : named) {
+    const Instruction& first = *entries.front();
+    text += entries.size() == 1 ? macro_of(name, first, 0) : macro_of_two(first, *entries.back());
+    for (unsigned bits = 1; first.takes_ordering() && bits < orderings.size(); ++bits) {
+      text += macro_of(concat(name, orderings[bits]), first, bits);
     }
   }
   for (const auto& [alias, name] : {std::pair{"movebe", "eaddi"}, std::pair{"moveeb", "eaddie"},

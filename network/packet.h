@@ -26,12 +26,14 @@ struct Packet {
   std::uint32_t wire_bytes = 0;  // Header and payload, before padding to whole flits.
   Address address = 0;
   std::uint64_t value = 0;      // The payload of a scalar operation.
+  std::uint64_t desired = 0;    // What a compare-and-swap writes if it finds `value`.
   std::vector<std::byte> data;  // The payload of a bulk one.
 
   // Visits every field, for an engine that sends packets between processes.
   template <class Visitor>
   void each_field(Visitor&& visit) {
-    visit(source, destination, kind, action, core, tag, size, wire_bytes, address, value, data);
+    visit(source, destination, kind, action, core, tag, size, wire_bytes, address, value, desired,
+          data);
   }
 };
 

@@ -18,8 +18,10 @@ bool CoreArbiter::execute_locally(const Operation& operation, Reserver thread) {
     part.physical = found.physical(address);
   }
   ++stats_.local;
-  write_result(operation, take_effect(operation.action, extent, operation.value, space_, thread),
-               hart_);
+  write_result(
+      operation,
+      take_effect(operation.action, extent, operation.value, operation.desired, space_, thread),
+      hart_);
   return true;
 }
 

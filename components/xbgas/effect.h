@@ -49,7 +49,8 @@ struct Extent {
 
 // Returns the result for the destination register.
 inline std::uint64_t take_effect(isa::xbgas::Action action, const Extent& extent,
-                                 std::uint64_t operand, AddressSpace& space, Reserver reserver) {
+                                 std::uint64_t operand, std::uint64_t desired, AddressSpace& space,
+                                 Reserver reserver) {
   using isa::xbgas::Action;
   std::uint64_t old = 0;
   extent.read(space, &old);
@@ -60,7 +61,9 @@ inline std::uint64_t take_effect(isa::xbgas::Action action, const Extent& extent
   }
   if (writes(action)) {
     const auto width = static_cast<unsigned>(extent.parts[0].size + extent.parts[1].size);
-    const std::uint64_t value = combine(action, width, old, operand);
+    if (action == Action::compare_swap && (old ^ operand) << (64 - 8 * width) != 0) return old;
+    const std::uint64_t value =
+        action == Action::compare_swap ? desired : combine(action, width, old, operand);
     extent.write(space, &value, reserver);
   }
   return old;

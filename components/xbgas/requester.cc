@@ -50,6 +50,7 @@ Task<> XbgasNic::run_requester() {
       while (unanswered_ == settings_.window) co_await requester_.has_work.sleep();
       PacketPtr packet = request_packet(tag, operation.address, operation.width);
       packet->value = operation.value;
+      packet->desired = operation.desired;
       send_request(std::move(packet));
     }
     count_down(tag);

@@ -38,7 +38,8 @@ void XbgasNic::execute(PacketPtr packet, const Extent& extent) {
     packet->data.resize(packet->size);
     extent.read(wiring_.space, packet->data.data());
   } else {
-    packet->value = take_effect(action, extent, packet->value, wiring_.space, reserver);
+    packet->value =
+        take_effect(action, extent, packet->value, packet->desired, wiring_.space, reserver);
   }
   packet->kind = Packet::Kind::response;
   target_.dma.start(extent, writes(action), served_, park(std::move(packet)));

@@ -9,6 +9,8 @@ using isa::xbgas::Action;
 Bytes payload_of(const Packet& packet) {
   const auto action = static_cast<Action>(packet.action);
   if (packet.kind == Packet::Kind::refusal) return 0;
+  if (packet.kind == Packet::Kind::request && action == Action::compare_swap)
+    return 2 * packet.size;
   if (packet.kind == Packet::Kind::request) return writes(action) ? packet.size : 0;
   return !writes(action) || is_atomic(action) ? packet.size : 0;
 }
