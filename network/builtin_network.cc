@@ -1,6 +1,10 @@
 #include "network/builtin_network.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
+
+#include "components/base/text.h"
 
 namespace farside {
 
@@ -9,48 +13,169 @@ BuiltinNetwork::BuiltinNetwork(const Settings& settings, Receiver& receiver)
       flit_time_(link_.flit_time()),
       link_latency_(settings.link_latency),
       to_crossbar_(flit_time_ + link_latency_ + settings.router_latency),
+      credit_time_(2 * to_crossbar_),
       hop_ticks_(to_crossbar_ / flit_time_ + 1),
-      topology_(make_mesh(settings.nodes, settings.shape)),
+      buffer_flits_(settings.buffer / link_.flit),
+      topology_(TopologyKind::make(settings.topology, settings.nodes, settings.shape)),
       ports_(topology_->ports()),
+      channels_a_link_(topology_->channels()),
+      from_nodes_(topology_->routers() * ports_ * channels_a_link_),
       receiver_(receiver),
-      host_link_free_(settings.nodes),
-      port_free_(std::size_t{topology_->routers()} * ports_) {}
+      channels_(from_nodes_ + settings.nodes),
+      node_link_free_(settings.nodes) {
+  const std::uint64_t longest = divide_up(max_packet, link_.flit);
+  if (buffer_flits_ < longest) {
+    throw InputError("network.buffer: the longest packet would never fit; with flits of ",
+                     link_.flit, "B, give at least ", longest * link_.flit, "B");
+  }
+  if (credit_time_ > (buffer_flits_ - longest) * flit_time_) windows_.resize(channels_.size());
 
+  for (std::uint32_t index = 0; index < channels_.size(); ++index) {
+    const std::uint32_t link = index / channels_a_link_;
+    const std::optional<Topology::Port> end = index < from_nodes_
+                                                  ? topology_->peer({link / ports_, link % ports_})
+                                                  : topology_->port_of(index - from_nodes_);
+    if (!end) continue;
+    channels_[index].router = end->router;
+    channels_[index].port = end->number;
+    channels_[index].number = index < from_nodes_ ? index % channels_a_link_ : 0;
+  }
+}
+
+// A node's own queue has no limit, so the buffers of its link only extend that queue.
 void BuiltinNetwork::inject(PacketPtr packet, Picoseconds departure) {
-  const auto flits = static_cast<std::uint16_t>(link_.flits(*packet));
-  Picoseconds& link_free = host_link_free_[packet->source];
-  const Picoseconds start = std::max(departure, link_free);
-  link_free = start + flits * flit_time_;
-  const std::uint32_t router = topology_->router_of(packet->source);
-  const auto destination = static_cast<std::uint16_t>(packet->destination);
-  entering_.push((start + to_crossbar_) / flit_time_ + 1,
-                 {packet.release(), router, destination, flits});
+  const std::uint64_t flits = link_.flits(*packet);
+  const NodeId source = packet->source;
+  Picoseconds start = std::max(departure, node_link_free_[source]);
+  if (!windows_.empty()) start = await_credits(from_nodes_ + source, flits, start);
+  node_link_free_[source] = start + flits * flit_time_;
+  enqueue({packet.release(), flits, from_nodes_ + source}, (start + to_crossbar_) / flit_time_ + 1);
 }
 
 void BuiltinNetwork::step() {
-  const std::uint64_t tick = std::min(entering_.next(), moving_.next());
-  if (moving_.next() == tick) {
-    for (const Hop& hop : moving_.take()) forward(hop, tick);
-  }
-  if (entering_.next() == tick) {
+  const Tick now = std::min(entering_.next(), moving_.next());
+  if (moving_.next() == now) advance(moving_.take(), now);
+  if (entering_.next() == now) {
     // Engines inject from different nodes in different orders. A node enters once a tick at most.
     std::vector<Hop>& hops = entering_.take();
-    std::ranges::sort(hops, {}, [](const Hop& hop) { return hop.packet->source; });
-    for (const Hop& hop : hops) forward(hop, tick);
+    if (hops.size() > 1) std::ranges::sort(hops, {}, &Hop::source);
+    advance(hops, now);
   }
 }
 
-void BuiltinNetwork::forward(Hop hop, std::uint64_t tick) {
-  const Topology::Step step = topology_->route(hop.router, hop.destination);
-  std::uint64_t& port_free = port_free_[std::size_t{hop.router} * ports_ + step.port];
-  const std::uint64_t start = std::max(tick, port_free);
-  port_free = start + hop.flits;
-  if (step.next_router == Topology::host) {
-    receiver_.deliver(PacketPtr{hop.packet}, port_free * flit_time_ + link_latency_);
-    return;
+// Routing a batch first lets the host overlap its cache misses, which dominate in a large network.
+[[gnu::flatten]] void BuiltinNetwork::advance(std::span<const Hop> hops, Tick now) {
+  std::array<std::uint32_t, 32> outputs;  // NOLINT(*-member-init)
+  for (std::size_t first = 0; first < hops.size(); first += outputs.size()) {
+    const auto batch = hops.subspan(first, std::min(outputs.size(), hops.size() - first));
+    for (const Hop hop : batch) __builtin_prefetch(&channels_[hop.channel()]);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      outputs[i] = batch[i].packet() == nullptr ? batch[i].channel() : route(batch[i]);
+      __builtin_prefetch(&channels_[outputs[i]]);
+      waiting_.prefetch(channels_[batch[i].channel()].behind);
+    }
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (batch[i].packet() == nullptr) {
+        admit_blocked(outputs[i], now);
+      } else {
+        forward(batch[i], outputs[i], now);
+      }
+    }
   }
-  hop.router = step.next_router;
-  moving_.push(start + hop_ticks_, hop);
+}
+
+std::uint32_t BuiltinNetwork::route(Hop hop) const {
+  const Channel& in = channels_[hop.channel()];
+  const Topology::Lane lane =
+      topology_->route(in.router, {in.port, in.number}, hop.source(), hop.destination());
+  return (in.router * ports_ + lane.port) * channels_a_link_ + lane.channel;
+}
+
+void BuiltinNetwork::forward(Hop hop, std::uint32_t index, Tick now) {
+  Channel& out = channels_[index];
+  const bool first = out.blocked.empty();
+  if (first && has_room(out, hop, now)) return cross(hop, index, now);
+
+  waiting_.push(out.blocked, {hop, now});
+  if (!first) {
+    admit_blocked(index, now);  // A short packet may fit where a long one does not.
+  } else if (now < out.left) {
+    moving_.push(out.left, Hop(index));
+  }
+}
+
+bool BuiltinNetwork::has_room(const Channel& channel, Hop hop, Tick now) const {
+  return channel.flits + (now < channel.left ? channel.leaving : 0) + hop.flits() <=
+         2 * buffer_flits_;
+}
+
+[[gnu::noinline]] void BuiltinNetwork::admit_blocked(std::uint32_t index, Tick now) {
+  Channel& out = channels_[index];
+  for (Queue asking = std::exchange(out.blocked, {}); !asking.empty();) {
+    const Waiting next = waiting_.pop(asking);
+    if (has_room(out, next.hop, now)) {
+      cross(next.hop, index, now);
+    } else {
+      waiting_.push(out.blocked, next);
+    }
+  }
+}
+
+// Books the output as soon as the packet asks. Each input asks for one packet at a time, so
+// serving requests in order is serving inputs in turn.
+void BuiltinNetwork::cross(Hop hop, std::uint32_t index, Tick now) {
+  Channel& in = channels_[hop.channel()];
+  const Channel& out = channels_[index];
+  Tick& link_free = channels_[index - out.number].link_free;
+  const Tick start = std::max(now, link_free);
+  link_free = start + hop.flits();
+
+  in.flits -= hop.flits();
+  in.left = start;
+  in.leaving = hop.flits();
+  if (!in.behind.empty()) {
+    const Waiting next = waiting_.pop(in.behind);
+    schedule(next.hop, std::max(next.arrival, start + hop.flits()));
+  }
+  if (!in.blocked.empty()) moving_.push(std::max(start, now + 1), Hop(hop.channel()));
+
+  Tick sent = start;
+  if (!windows_.empty()) sent = await_credits(index, hop.flits(), start * flit_time_) / flit_time_;
+  if (out.router == to_node) {
+    receiver_.deliver(PacketPtr{hop.packet()}, (sent + hop.flits()) * flit_time_ + link_latency_);
+  } else {
+    hop.move_to(index);
+    enqueue(hop, sent + hop_ticks_);
+  }
+}
+
+void BuiltinNetwork::enqueue(Hop hop, Tick arrival) {
+  Channel& channel = channels_[hop.channel()];
+  if (channel.flits == 0) {
+    schedule(hop, std::max(arrival, channel.left + channel.leaving));
+  } else {
+    waiting_.push(channel.behind, {hop, arrival});
+  }
+  channel.flits += hop.flits();
+}
+
+void BuiltinNetwork::schedule(Hop hop, Tick tick) {
+  (hop.channel() >= from_nodes_ ? entering_ : moving_).push(tick, hop);
+}
+
+// Returns when the flits can start. Credits come back a buffer at a time, which is what a steady
+// stream sees.
+[[gnu::noinline]] Picoseconds BuiltinNetwork::await_credits(std::uint32_t index,
+                                                            std::uint64_t flits,
+                                                            Picoseconds ready) {
+  CreditWindow& window = windows_[index];
+  const Picoseconds returned = window.opened + credit_time_;
+  Picoseconds start = std::max(ready, window.free);
+  if (window.flits + flits > buffer_flits_) start = std::max(start, returned);
+  if (start >= returned || window.flits == 0) window = {.opened = start};
+  window.flits += flits;
+  window.free = start + flits * flit_time_;
+  return start;
 }
 
 }  // namespace farside

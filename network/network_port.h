@@ -8,6 +8,9 @@
 
 namespace farside {
 
+// With the longest header that a NIC may add.
+inline constexpr Bytes max_packet = max_payload + 256;
+
 class NetworkPort {
  public:
   // Always accepts. Packets between two nodes stay in order; `departure` never decreases.

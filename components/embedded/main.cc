@@ -68,6 +68,11 @@ int check(const Config& config, const ClusterSettings& settings) {
     values[key] = parameter.quantity ? Json(parameter.number) : Json(parameter.text);
   }
   values["network.shape"] = engine.topology().shape();
+  const Topology::OnMerlin merlin = engine.topology().on_merlin();
+  values["merlin.builder"] = merlin.builder;
+  for (const auto& [name, value] : merlin.attributes) {
+    values["merlin.attributes"][name] = std::visit([](const auto& v) { return Json(v); }, value);
+  }
   std::cout << dump({{"texts", texts}, {"values", values}});
   return 0;
 }

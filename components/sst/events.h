@@ -30,11 +30,14 @@ class PacketEvent final : public SST::Event {
     packet->each_field([&](auto&... fields) { (serialize(ser, fields), ...); });
     SST_SER(sent);
     SST_SER(departure);
+    SST_SER(number);
   }
 
   PacketPtr packet;
   // On the way into the builtin network.
   Picoseconds sent = 0, departure = 0;
+  // On Merlin: its place among the packets from its source to its destination.
+  std::uint64_t number = 0;
 
   ImplementSerializable(farside::sst::PacketEvent);
 

@@ -1,17 +1,20 @@
 // farside.MerlinPort: a node on Merlin, or on any other SimpleNetwork.
 //
 // Requests and responses share one virtual network, which cannot deadlock because the NIC takes
-// every packet as it arrives. It also stays clear of Merlin 16's faults with a second one.
+// every packet as it arrives. It also stays clear of Merlin 16's faults with a second one. Packets
+// are numbered and put back in order, so any routing algorithm will do.
 #include "components/sst/sst.h"
 
 #include <sst/core/interfaces/simpleNetwork.h>
 
 #include <deque>
+#include <iostream>
 
 #include "components/sst/events.h"
 #include "components/sst/refusal.h"
 #include "components/sst/slots.h"
 #include "components/xbgas/xbgas_nic.h"
+#include "network/packet_order.h"
 
 namespace farside::sst {
 
@@ -28,7 +31,9 @@ class MerlinPort final : public NetworkSlot, public DocumentsParams<LinkParams> 
       : NetworkSlot(id, params),
         network_(loadUserSubComponent<Network>("link", SST::ComponentInfo::SHARE_NONE, 1)),
         timer_(configureSelfLink("departure", "1ps",
-                                 new SST::Event::Handler<MerlinPort, &MerlinPort::depart>(this))) {
+                                 new SST::Event::Handler<MerlinPort, &MerlinPort::depart>(this))),
+        watchdog_(configureSelfLink(
+            "watchdog", patience, new SST::Event::Handler<MerlinPort, &MerlinPort::watch>(this))) {
     values["network.model"] = "merlin";
   }
 
@@ -56,6 +61,8 @@ class MerlinPort final : public NetworkSlot, public DocumentsParams<LinkParams> 
   }
 
  private:
+  static constexpr const char* patience = "10ms";
+
   void check_network() const {
     if (network_->getEndpointID() != node_) {
       throw InputError("its `id` is ", node_, ", but it is endpoint ", network_->getEndpointID(),
@@ -76,7 +83,11 @@ class MerlinPort final : public NetworkSlot, public DocumentsParams<LinkParams> 
   }
 
   void depart(SST::Event* event) {
-    const Packet& packet = *static_cast<PacketEvent*>(event)->packet;
+    auto& carrier = *static_cast<PacketEvent*>(event);
+    const Packet& packet = *carrier.packet;
+    carrier.number = order_.stamp(packet);
+    if (packet.kind == Packet::Kind::request) ++unanswered_;
+    if (!watching_) watch_again();
     waiting_.push_back(new Network::Request(packet.destination, packet.source,
                                             std::size_t{8} * packet.wire_bytes, true, true, event));
     drain(0);
@@ -90,19 +101,47 @@ class MerlinPort final : public NetworkSlot, public DocumentsParams<LinkParams> 
   // Merlin delivers a packet when its first flit arrives.
   bool arrive(int /*virtual_network*/) {
     while (const auto request = std::unique_ptr<Network::Request>(network_->recv(0))) {
-      PacketPtr packet = std::move(take<PacketEvent>(request->takePayload())->packet);
-      const Picoseconds remaining = (link_->flits(*packet) - 1) * link_->flit_time();
-      inbox->receive(std::move(packet), remaining);
+      const auto carrier = take<PacketEvent>(request->takePayload());
+      const Picoseconds now = getCurrentSimCycle();
+      tail_ = std::max(tail_, now + (link_->flits(*carrier->packet) - 1) * link_->flit_time());
+      heard_ = true;
+      if (carrier->packet->kind != Packet::Kind::request) --unanswered_;
+      order_.arrived(std::move(carrier->packet), carrier->number,
+                     [&](PacketPtr packet) { inbox->receive(std::move(packet), tail_ - now); });
     }
     return true;
   }
 
+  void watch_again() {
+    watching_ = true;
+    heard_ = false;
+    watchdog_->send(1, nullptr);
+  }
+
+  // A port cannot see the routers' buffers, and a stall looks just like heavy congestion.
+  void watch(SST::Event* /*empty*/) {
+    watching_ = false;
+    if (unanswered_ == 0) return;
+    if (heard_) return watch_again();
+    watching_ = true;  // Once is enough.
+    std::cerr << concat("farside: ", getParentComponentName(), " has waited ", patience,
+                        " for any packet; Merlin stalls for ever if a router's input_buf_size or "
+                        "output_buf_size is under ",
+                        longest_, "B, or once a node has received 2^31 flits\n");
+  }
+
   Network* network_;
   SST::Link* timer_;
+  SST::Link* watchdog_;
+  PacketOrder order_;
   std::deque<Network::Request*> waiting_;
   std::optional<LinkParams> link_;
   NodeId node_ = 0;
   Bytes longest_ = 0;
+  Picoseconds tail_ = 0;  // When the latest packet has wholly arrived.
+  std::uint64_t unanswered_ = 0;
+  bool watching_ = false;
+  bool heard_ = false;  // Since the watchdog was set.
 };
 
 }  // namespace farside::sst

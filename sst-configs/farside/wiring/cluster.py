@@ -41,8 +41,9 @@ def _builtin(endpoint: Endpoint) -> Any:
 
 
 def _merlin(endpoint: Endpoint) -> Any:
+    """Each topology's C++ file names the Merlin class that builds it, and its attributes."""
+    from sst.merlin import topology as topologies
     from sst.merlin.base import hr_router
-    from sst.merlin.topology import topoMesh
 
     values = endpoint.values
     router = hr_router()
@@ -53,10 +54,9 @@ def _merlin(endpoint: Endpoint) -> Any:
     router.output_latency = "0ps"
     router.num_vns = 2  # Nodes use one, but the mesh takes two virtual channels for it.
 
-    topology = topoMesh()
-    topology.shape = values["network.shape"]
-    topology.width = "1x1"
-    topology.local_ports = 1
+    topology = getattr(topologies, values["merlin.builder"])()
+    for name, value in values["merlin.attributes"].items():
+        setattr(topology, name, value)
     topology.link_latency = f"{values['network.link_latency']}ps"
     topology.router = router
     topology.build(endpoint)

@@ -11,13 +11,13 @@ import sst
 
 from farside import engines
 from farside.errors import InputError
+from farside.wiring import network_check
 from farside.wiring.links import connect
 from farside.wiring.memory import attach_hierarchy
 
 CONTROL_LATENCY_PS = 1_000_000
 # Merlin moves packets whole, so every buffer must hold the longest.
 MAX_PAYLOAD = 4096
-PACKETS_IN_A_BUFFER = 2
 # These say nothing about a network that the script builds itself, so results leave them out.
 _OF_OUR_NETWORK = (
     "network.topology",
@@ -36,6 +36,7 @@ class Endpoint:
             job["out"] = os.fspath(engines.new_folder(job["program"]))
             print(f"results: {job['out']}", file=sys.stderr)
         texts, self.values = engines.resolve(job)
+        self._unchecked = own_network
         self.nodes: list[Any] = []
         self.caches: list[Any] = []
         self.memories: list[Any] = []
@@ -49,8 +50,7 @@ class Endpoint:
     def buffer_size(self) -> str:
         """For each input and output buffer of the network."""
         flit = self.values["network.flit"]
-        flits = -(-(MAX_PAYLOAD + self.values["nic.header"]) // flit)
-        return f"{PACKETS_IN_A_BUFFER * flits * flit}B"
+        return f"{self.values['network.buffer'] // flit * flit}B"
 
     def node(self, number: int) -> Any:
         """Creates a node with its memory, and nothing in its `network` slot."""
@@ -69,12 +69,24 @@ class Endpoint:
             self.memories.append(memory)
         return node
 
-    def build(self, number: int, *_: object, **__: object) -> tuple[Any, str | None]:
-        """Returns the node's link control and port, or nothing for a host port beyond the last."""
-        if number >= self.values["nodes"]:
+    def build(self, number: int, _keys: object = None, wire: Any = None) -> Any:
+        """Creates a node for a host port, unless the port is beyond the last node.
+
+        Merlin asks in two ways. Given the link, this joins it and returns True. Otherwise it
+        returns the node's link control and its port, or two Nones.
+        """
+        if self._unchecked:
+            self._unchecked = False
+            if topology := network_check.calling_topology():
+                network_check.check(topology, self.values, MAX_PAYLOAD + self.values["nic.header"])
+        if number < self.values["nodes"]:
+            port = self.node(number).setSubComponent("network", "farside.MerlinPort")
+            link = port.setSubComponent("link", "merlin.linkcontrol")
+        elif wire is None:
             return None, None
-        port = self.node(number).setSubComponent("network", "farside.MerlinPort")
-        link = port.setSubComponent("link", "merlin.linkcontrol")
+        else:  # SST refuses a link that exists but joins nothing.
+            filler = sst.Component(f"unused{number}", "merlin.simple_patterns.empty")
+            link = filler.setSubComponent("networkIF", "merlin.linkcontrol")
         link.addParams(
             {
                 "link_bw": f"{self.values['network.bandwidth']}B/s",
@@ -82,4 +94,8 @@ class Endpoint:
                 "output_buf_size": self.buffer_size,
             }
         )
-        return link, "rtr_port"
+        if wire is None:
+            return link, "rtr_port"
+        link.addLink(wire, "rtr_port")
+        wire.setNoCut()
+        return True
