@@ -157,7 +157,7 @@ def stacks(
     ax: Axes | None = None,
     **labels: Any,
 ) -> Figure:
-    """One horizontal bar for each row, named by the columns `by` and made of the columns `parts`."""
+    """A horizontal bar for each row, named by the columns `by` and made of those in `parts`."""
     figure, ax = canvas(ax, height=1)
     table = _usable(table, ax, parts, by)
     places, left = np.arange(len(table)), np.zeros(len(table))

@@ -37,6 +37,11 @@ _MOST_BARS = 16
 _MOST_CELLS = 256
 
 
+def prefix_for(largest: float) -> tuple[str, float]:
+    """The SI prefix in which values up to this one read best, and the factor that goes with it."""
+    return next(((name, by) for name, by in (("", 1), ("m", 1e3)) if largest * by >= 1), ("µ", 1e6))
+
+
 def _parts(table: pd.DataFrame, after: str) -> list[str]:
     names = list(table.columns)
     return [name for name in names[names.index(after) + 1 :] if name != "total"]
@@ -71,10 +76,9 @@ def energy(
     source = Source.of(path)
     table = energy_model.energy(source, region, costs)
     parts = _parts(table, "status")
-    scales = {"J": 1, "mJ": 1e3, "µJ": 1e6}
-    unit = next((name for name in scales if table["total"].max() * scales[name] >= 1), "µJ")
-    table[parts] *= scales[unit]
-    return stacks(table, parts, source.axes, **{"xlabel": f"dynamic energy ({unit})", **labels})
+    prefix, scale = prefix_for(table["total"].max())
+    table[parts] *= scale
+    return stacks(table, parts, source.axes, **{"xlabel": f"dynamic energy ({prefix}J)", **labels})
 
 
 def latency_tail(

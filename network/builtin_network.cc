@@ -52,6 +52,12 @@ void BuiltinNetwork::inject(PacketPtr packet, Picoseconds departure) {
   enqueue({packet.release(), flits, from_nodes_ + source}, (start + to_crossbar_) / flit_time_ + 1);
 }
 
+BuiltinNetwork::LinkUse BuiltinNetwork::sent_from(Topology::Port port) const {
+  const std::size_t number = std::size_t{port.router} * ports_ + port.number;
+  const Channel& link = channels_[number * channels_a_link_];
+  return {link.packets_sent, link.flits_sent * link_.flit};
+}
+
 void BuiltinNetwork::step() {
   const Tick now = std::min(entering_.next(), moving_.next());
   if (moving_.next() == now) advance(moving_.take(), now);
@@ -126,9 +132,11 @@ bool BuiltinNetwork::has_room(const Channel& channel, Hop hop, Tick now) const {
 void BuiltinNetwork::cross(Hop hop, std::uint32_t index, Tick now) {
   Channel& in = channels_[hop.channel()];
   const Channel& out = channels_[index];
-  Tick& link_free = channels_[index - out.number].link_free;
-  const Tick start = std::max(now, link_free);
-  link_free = start + hop.flits();
+  Channel& link = channels_[index - out.number];
+  const Tick start = std::max(now, link.link_free);
+  link.link_free = start + hop.flits();
+  ++link.packets_sent;
+  link.flits_sent += hop.flits();
 
   in.flits -= hop.flits();
   in.left = start;

@@ -67,6 +67,12 @@ class BuiltinNetwork {
   }
   void step();
 
+  struct LinkUse {
+    std::uint64_t packets;
+    Bytes bytes;  // In whole flits.
+  };
+  LinkUse sent_from(Topology::Port port) const;
+
  private:
   using Tick = std::uint64_t;  // Of the flit clock.
 
@@ -111,6 +117,7 @@ class BuiltinNetwork {
     std::uint32_t port = 0;          // and the way into it.
     std::uint16_t leaving = 0;       // The flits of the packet that starts at `left`.
     std::uint8_t number = 0;
+    std::uint64_t packets_sent = 0, flits_sent = 0;  // Kept with `link_free`.
   };
 
   // The flits that a channel has sent since it last had all its credits.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "components/base/units.h"
+#include "network/journey.h"
 
 namespace farside {
 
@@ -28,12 +29,14 @@ struct Packet {
   std::uint64_t value = 0;      // The payload of a scalar operation.
   std::uint64_t desired = 0;    // What a compare-and-swap writes if it finds `value`.
   std::vector<std::byte> data;  // The payload of a bulk one.
+  Journey journey;
 
   // Visits every field, for an engine that sends packets between processes.
   template <class Visitor>
   void each_field(Visitor&& visit) {
     visit(source, destination, kind, action, core, tag, size, wire_bytes, address, value, desired,
           data);
+    visit(journey.nlb, journey.queue, journey.translation, journey.fault, journey.memory);
   }
 };
 

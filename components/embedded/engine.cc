@@ -1,9 +1,14 @@
 #include "components/embedded/engine.h"
 
+#include "components/node/link_file.h"
+
 namespace farside {
 
 EmbeddedEngine::EmbeddedEngine(const ClusterSettings& settings, NodeId count)
-    : clock_(settings.node.core_clock), monitor_(count), network_(settings.network, *this) {
+    : out_(settings.node.process.out),
+      clock_(settings.node.core_clock),
+      monitor_(count),
+      network_(settings.network, *this) {
   NodeHost& host = *this;
   NetworkPort& port = *this;
   for (NodeId id = 0; id < count; ++id) {
@@ -37,6 +42,7 @@ std::vector<NodeReport> EmbeddedEngine::run(const volatile std::sig_atomic_t& in
       if (visit.packet == nullptr) nodes_[visit.node]->activate(now_);
     }
   }
+  write_links(out_, network_);
   std::vector<NodeReport> reports;
   reports.reserve(nodes_.size());
   for (const auto& node : nodes_) reports.push_back(node->finish());

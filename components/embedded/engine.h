@@ -35,6 +35,7 @@ class EmbeddedEngine final : private NodeHost,
   }
   void deliver(PacketPtr packet, Picoseconds arrival) override;
 
+  std::string out_;
   Clock clock_;
   Monitor monitor_;
   BuiltinNetwork network_;

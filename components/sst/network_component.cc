@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "components/node/catalogue.h"
+#include "components/node/link_file.h"
 #include "components/sst/events.h"
 #include "components/sst/refusal.h"
 #include "components/sst/slots.h"
@@ -59,10 +60,13 @@ class NetworkComponent final : public SST::Component,
     or_refuse(getName(), [&] { build(Config(values_of(params))); });
   }
 
+  void finish() override { write_links(out_, *network_); }
+
  private:
   void build(Config config) {
     const BuiltinNetwork::Settings settings = ClusterSettings{{config}}.network;
     config.refuse_unknown_keys();
+    out_ = ResultPath{{config}}.value;
     link_latency_ = settings.link_latency;
     Receiver& receiver = *this;
     network_ = std::make_unique<BuiltinNetwork>(settings, receiver);
@@ -106,6 +110,7 @@ class NetworkComponent final : public SST::Component,
   SST::Link* wake_;
   std::vector<SST::Link*> links_;
   std::unique_ptr<BuiltinNetwork> network_;
+  std::string out_;
   Picoseconds link_latency_ = 0;
   Picoseconds armed_ = never;
 };

@@ -1,5 +1,7 @@
 #include "components/xbgas/dma.h"
 
+#include "components/base/text.h"
+
 namespace farside {
 
 Dma::Dma(const NicWiring& wiring)
@@ -9,6 +11,7 @@ Dma::Dma(const NicWiring& wiring)
       memory_(wiring.memory),
       kernel_(wiring.kernel),
       line_(wiring.line),
+      tracer_(wiring.node.tracer),
       burst_done_(timeline_, Unit::nic) {}
 
 bool Dma::translate_quickly(Extent& extent, Access access) {
@@ -56,6 +59,8 @@ Task<bool> Dma::resolve_fault(Address address, Access access) {
     co_await timeline_.until(issued);
   }
   kernel_.charge_interrupt(now() - began);
+  fault_cycles_ += now() - began;
+  if (tracer_ != nullptr) tracer_->span("NIC faults", "page fault", began, now(), hex(address));
   co_return true;
 }
 

@@ -1,6 +1,8 @@
 // The NIC's way into its node's memory: through its own MMU, and coherently with the cores' caches.
 #pragma once
 
+#include <utility>
+
 #include "components/base/slot_pool.h"
 #include "components/base/wiring.h"
 #include "components/xbgas/effect.h"
@@ -25,6 +27,8 @@ class Dma final : private Requester, private MemoryClient {
   bool translate_quickly(Extent& extent, Access access);
   // Fills them in whatever it takes. False if the OS refuses the access.
   Task<bool> translate(Extent& extent, Access access);
+  // The time that translations have spent on page faults since the last call.
+  Cycle take_fault_cycles() { return std::exchange(fault_cycles_, 0); }
 
   // Spends the time of an access, one line a cycle, without waiting for it.
   void start(const Extent& extent, bool write, Listener& listener, std::uint64_t token);
@@ -57,6 +61,8 @@ class Dma final : private Requester, private MemoryClient {
   CoherentPort& memory_;
   Kernel& kernel_;
   Bytes line_;
+  Tracer* tracer_;
+  Cycle fault_cycles_ = 0;
   SlotPool<Burst> bursts_;
   Wakeup burst_done_;
 };

@@ -17,7 +17,8 @@ bool XbgasNic::submit(const NicRequest& request) {
     return false;
   }
   timeline_.stay_exact();
-  requester_.items.push_back(operations_.add({request, timeline_.now()}));
+  requester_.items.push_back(
+      operations_.add({request, timeline_.now(), {.since = timeline_.now()}}));
   requester_.has_work.notify(timeline_.now() + 1);
   return true;
 }
@@ -31,8 +32,9 @@ Task<> XbgasNic::run_requester() {
     Transfer& transfer = operations_[tag];
     const Operation& operation = transfer.request.operation;
 
-    co_await timeline_.until(std::max(timeline_.now(), transfer.issued + 1) +
-                             wiring_.nlb.latency());
+    const Cycle turn = std::max(timeline_.now(), transfer.issued + 1);
+    transfer.journey.lap(&Journey::queue, turn);
+    co_await timeline_.until(turn + wiring_.nlb.latency());
     std::optional<NodeId> target = wiring_.node.id;
     if (operation.space != 0) target = wiring_.nlb.lookup(operation.space);
     if (!target) target = co_await read_namespace_table(operation.space);
@@ -42,6 +44,7 @@ Task<> XbgasNic::run_requester() {
       continue;
     }
     transfer.target = *target;
+    transfer.journey.lap(&Journey::nlb, timeline_.now());
 
     if (is_bulk(operation.action)) {
       const bool sent = co_await send_bulk(tag);
@@ -53,7 +56,7 @@ Task<> XbgasNic::run_requester() {
       packet->desired = operation.desired;
       send_request(std::move(packet));
     }
-    count_down(tag);
+    count_down(tag, transfer.journey);
   }
 }
 
@@ -70,6 +73,7 @@ Task<std::optional<NodeId>> XbgasNic::read_namespace_table(std::uint64_t namespa
 
 Task<bool> XbgasNic::send_bulk(std::uint32_t tag) {
   const NicRequest& request = operations_[tag].request;
+  Journey& journey = operations_[tag].journey;
   const Operation& operation = request.operation;
   if (operation.value > sv39::user_end / operation.width) {
     fault(tag, operation.address,
@@ -84,7 +88,9 @@ Task<bool> XbgasNic::send_bulk(std::uint32_t tag) {
     PacketPtr packet = request_packet(tag, operation.address + offset, size);
     if (operation.action == Action::bulk_store) {
       Extent source = Extent::at(operation.buffer + offset, size);
+      journey.lap(&Journey::queue, timeline_.now());
       const bool allowed = co_await requester_.dma.translate(source, Access::read);
+      journey.translated(timeline_.now(), requester_.dma.take_fault_cycles());
       if (!allowed) {
         fault(tag, source.address, "bulk store from the unreadable local buffer at");
         co_return false;
@@ -92,6 +98,7 @@ Task<bool> XbgasNic::send_bulk(std::uint32_t tag) {
       packet->data.resize(size);
       source.read(wiring_.space, packet->data.data());
       co_await requester_.dma.access(source, false);
+      journey.lap(&Journey::memory, timeline_.now());
     }
     send_request(std::move(packet));
     co_await timeline_.until(timeline_.now() + 1);
@@ -116,7 +123,10 @@ PacketPtr XbgasNic::request_packet(std::uint32_t tag, Address address, Bytes siz
 void XbgasNic::send_request(PacketPtr packet) {
   ++stats_.requests_sent;
   ++unanswered_;
-  ++operations_[packet->tag].packets_due;
+  Transfer& transfer = operations_[packet->tag];
+  ++transfer.packets_due;
+  transfer.journey.lap(&Journey::queue, timeline_.now());
+  packet->journey = transfer.journey;
   send(std::move(packet));
 }
 
@@ -137,7 +147,7 @@ void XbgasNic::take_response(PacketPtr packet) {
     return;
   }
   if (!is_bulk(action)) request.client->result(request.operation, packet->value);
-  count_down(packet->tag);
+  count_down(packet->tag, packet->journey);
 }
 
 Task<> XbgasNic::run_lander() {
@@ -148,7 +158,9 @@ Task<> XbgasNic::run_lander() {
     const Operation& operation = operations_[packet->tag].request.operation;
     Extent buffer =
         Extent::at(operation.buffer + (packet->address - operation.address), packet->size);
+    packet->journey.lap(&Journey::queue, timeline_.now());
     const bool allowed = co_await lander_.dma.translate(buffer, Access::write);
+    packet->journey.translated(timeline_.now(), lander_.dma.take_fault_cycles());
     if (!allowed) {
       fault(packet->tag, buffer.address, "bulk load into the unwritable local buffer at");
       continue;
@@ -158,19 +170,39 @@ Task<> XbgasNic::run_lander() {
   }
 }
 
-void XbgasNic::landed(PacketPtr packet) { count_down(packet->tag); }
+void XbgasNic::landed(PacketPtr packet) {
+  packet->journey.lap(&Journey::memory, timeline_.now());
+  count_down(packet->tag, packet->journey);
+}
 
-void XbgasNic::count_down(std::uint32_t tag) {
+void XbgasNic::count_down(std::uint32_t tag, const Journey& journey) {
   Transfer& transfer = operations_[tag];
   if (--transfer.packets_due != 0) return;
   const NicRequest& request = transfer.request;
   if (request.operation.action == Action::bulk_load) request.client->result(request.operation, 1);
   request.client->acknowledged();
-  ++stats_.operations;
-  stats_.operation_cycles += timeline_.now() - transfer.issued;
+  measure(transfer, journey);
   operations_.remove(tag);
   for (NicClient* client : refused_) client->has_room();
   refused_.clear();
+}
+
+void XbgasNic::measure(const Transfer& transfer, const Journey& journey) {
+  const Operation& operation = transfer.request.operation;
+  const Cycle latency = timeline_.now() - transfer.issued;
+  ++stats_.operations;
+  stats_.operation_cycles += latency;
+  parts_.add(journey, latency);
+  Stats::Histogram& histogram = histograms_.of(operation.action);
+  histogram.add(latency);
+  Tracer* const tracer = wiring_.node.tracer;
+  if (tracer == nullptr || !tracer->wants(transfer.issued, timeline_.now())) [[likely]]
+    return;
+  tracer->span("remote operations", histograms_.name_of(histogram), transfer.issued,
+               timeline_.now(),
+               concat("node ", transfer.target, " at ", hex(operation.address), "; nlb ",
+                      journey.nlb, ", queue ", journey.queue, ", translation ", journey.translation,
+                      ", fault ", journey.fault, ", memory ", journey.memory));
 }
 
 void XbgasNic::fault(std::uint32_t tag, Address address, const std::string& cause) {

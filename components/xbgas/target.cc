@@ -11,12 +11,16 @@ Task<> XbgasNic::run_target() {
     while (target_.items.empty()) co_await target_.has_work.sleep();
     PacketPtr packet = std::move(target_.items.front());
     target_.items.pop_front();
+    packet->journey.lap(&Journey::queue, timeline_.now());
 
     Extent extent = Extent::at(packet->address, packet->size);
     const Access access =
         writes(static_cast<Action>(packet->action)) ? Access::write : Access::read;
     bool allowed = target_.dma.translate_quickly(extent, access);
-    if (!allowed) allowed = co_await target_.dma.translate(extent, access);
+    if (!allowed) {
+      allowed = co_await target_.dma.translate(extent, access);
+      packet->journey.translated(timeline_.now(), target_.dma.take_fault_cycles());
+    }
     if (allowed) {
       execute(std::move(packet), extent);
     } else {
@@ -47,6 +51,7 @@ void XbgasNic::execute(PacketPtr packet, const Extent& extent) {
 
 void XbgasNic::respond(PacketPtr packet) {
   ++stats_.requests_served;
+  packet->journey.lap(&Journey::memory, timeline_.now());
   std::swap(packet->source, packet->destination);
   send(std::move(packet));
 }

@@ -24,7 +24,7 @@ XbgasNic::XbgasNic(const Settings& settings, const NicWiring& wiring)
       requester_(wiring),
       target_(wiring),
       lander_(wiring) {
-  wiring.node.stats.push_back(&stats_);
+  wiring.node.stats.insert(wiring.node.stats.end(), {&stats_, &parts_, &histograms_, &traffic_});
 }
 
 void XbgasNic::start() {
@@ -37,6 +37,7 @@ void XbgasNic::send(PacketPtr packet) {
   const Bytes payload = payload_of(*packet);
   packet->wire_bytes = static_cast<std::uint32_t>(settings_.header + payload);
   stats_.bytes_sent += packet->wire_bytes;
+  traffic_.bytes[packet->destination] += packet->wire_bytes;
   stats_.payload_bytes_sent += payload;
   const Cycle departure = timeline_.now() + settings_.latency;
   if (packet->destination == wiring_.node.id) {
@@ -55,6 +56,7 @@ void XbgasNic::receive(PacketPtr packet, Cycle cycle) {
 void XbgasNic::arrive(std::uint64_t token) {
   PacketPtr packet = unpark(token);
   stats_.bytes_received += packet->wire_bytes;
+  packet->journey.since = timeline_.now();
   if (packet->kind != Packet::Kind::request) return take_response(std::move(packet));
   target_.items.push_back(std::move(packet));
   target_.has_work.notify(timeline_.now());

@@ -14,6 +14,7 @@
 #include "components/base/slot_pool.h"
 #include "components/base/wiring.h"
 #include "components/xbgas/dma.h"
+#include "components/xbgas/remote_stats.h"
 
 namespace farside {
 
@@ -43,7 +44,10 @@ class XbgasNic final : public Nic {
         count("nic.window", "64", {1, 65536}, "Unanswered request packets (an assumption)");
   };
 
-  static std::vector<Statistic> statistics() { return declarations_of(NicStats{{"nic"}}); }
+  static std::vector<Statistic> statistics() {
+    return declarations_of(NicStats{{"nic"}}, LatencyParts{{"nic"}}, LatencyHistograms{{"latency"}},
+                           TrafficStats{{"traffic"}});
+  }
 
   XbgasNic(const Settings& settings, const NicWiring& wiring);
 
@@ -56,6 +60,7 @@ class XbgasNic final : public Nic {
   struct Transfer {
     NicRequest request;
     Cycle issued;
+    Journey journey;  // Up to the latest packet sent.
     NodeId target = 0;
     std::uint64_t packets_due = 1;  // One more than are unanswered, until the last has been sent.
   };
@@ -88,7 +93,8 @@ class XbgasNic final : public Nic {
   void take_response(PacketPtr packet);
   Task<> run_lander();
   void landed(PacketPtr packet);
-  void count_down(std::uint32_t tag);
+  void count_down(std::uint32_t tag, const Journey& journey);
+  void measure(const Transfer& transfer, const Journey& journey);
   void fault(std::uint32_t tag, Address address, const std::string& cause);
 
   // target.cc
@@ -114,6 +120,9 @@ class XbgasNic final : public Nic {
   WhenAccessed<&XbgasNic::respond> served_{*this};
   WhenAccessed<&XbgasNic::landed> written_{*this};
   NicStats stats_{{"nic"}};
+  LatencyParts parts_{{"nic"}};
+  LatencyHistograms histograms_{{"latency"}};
+  TrafficStats traffic_{{"traffic"}};
 };
 
 }  // namespace farside

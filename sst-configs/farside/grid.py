@@ -106,4 +106,11 @@ def _point(labels: dict[str, Label], keys: dict[str, Any]) -> Point:
         raise InputError(f"ranks and threads must be whole numbers: {error}") from None
     words = args if isinstance(args, Iterable) else [args]
     job = Cluster(preset=preset, settings=keys).job(program, words)
+    if job.get("stdin") == "-":
+        raise InputError("the runs of a sweep cannot share standard input; set stdin to a file")
+    if job.get("os.writable"):
+        raise InputError(
+            "the runs of a sweep would overwrite each other in os.writable; leave it unset, and "
+            "find what each run wrote in its own folder"
+        )
     return Point(labels, job, engines.choose_engine(job, engine, ranks, threads), ranks, threads)

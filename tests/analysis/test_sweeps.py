@@ -138,6 +138,8 @@ def test_a_folder_of_something_else_is_left_alone(run):
         ({"nodes": [2], "case": {"a": {"nodes": 4}}}, "both set nodes"),
         ({"case": {"a": 1}}, "must be a dict of keys"),
         ({"status": {"a": {}}}, "another name"),
+        ({"stdin": ["-"]}, "set stdin to a file"),
+        ({"os.writable": ["a"]}, "overwrite each other"),
         ({"seed": range(10**12)}, "split it"),
         ({"nlb.entries": ["many"]}, "every run was refused"),
     ],
