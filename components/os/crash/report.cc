@@ -139,7 +139,7 @@ std::string registers_of(const Context& context) {
 
 // A thread that waits for its access is still in the call that issued it. Another has gone on.
 std::string history_of(const Process& process, const RemoteFault& fault) {
-  const std::string issue = "\n  issued by:" + list(process, {{fault.pc, 0, 0, Address{0}}});
+  std::string issue = "\n  issued by:" + list(process, {{fault.pc, 0, 0, Address{0}}});
   const Thread* thread = process.scheduler.on_core(fault.core);
   if (thread == nullptr) return issue;
   const Context context = process.scheduler.context_of(*thread);

@@ -119,7 +119,7 @@ InodePtr FileSystem::child(const InodePtr& folder, const std::string& name) {
   if (folder->links == 0) return nullptr;
   if (name == "..") return folder->parent.lock();
   const auto found = folder->children.find(name);
-  const InodePtr known = found == folder->children.end() ? nullptr : found->second;
+  InodePtr known = found == folder->children.end() ? nullptr : found->second;
   // Other nodes change a shared folder, so the host is asked each time.
   const bool may_change = folder->home == Home::shared && (!known || known->home == Home::shared);
   if (folder->host_path.empty() || (found != folder->children.end() && !may_change)) return known;
