@@ -8,7 +8,7 @@ PRODUCT := $(shell find analysis cmake components isa network sst-configs worklo
              -not -path '*/__pycache__*') CMakeLists.txt pyproject.toml
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run build test check lint format bench clean FORCE
+.PHONY: run build test check lint format docs bench clean FORCE
 
 run: build
 	$(BIN)/farside run --nodes 64 --engine $(if $(HAVE_SST),sst,embedded) gups
@@ -27,6 +27,11 @@ lint: build/tests.done
 
 format: .venv/test.done
 	$(BIN)/python tests/lint.py --fix
+
+docs: build
+	sed -i '/^|/d' docs/parameters.md docs/statistics.md
+	$(BIN)/farside params --markdown >> docs/parameters.md
+	$(BIN)/farside params --markdown --statistics >> docs/statistics.md
 
 bench: build .venv/system.done
 	$(BIN)/python tests/bench $(BENCH)
