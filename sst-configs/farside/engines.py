@@ -97,6 +97,8 @@ def run(
             )
         else:
             _execute(_embedded("run", placed), {}, watcher, pass_input)
+        if not (out / "run.json").exists():
+            raise InputError("the simulator stopped before time started, with the error above")
     except InputError:
         if "out" not in job:
             with contextlib.suppress(OSError):

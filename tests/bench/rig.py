@@ -97,7 +97,7 @@ class Rig:
         return Timed(result, cost)
 
     def seconds_each(self, statistic, program, short, long, **how):
-        """Host CPU seconds for each further count of a statistic, between two lists of arguments."""
+        """CPU seconds for each further count of a statistic, between two lists of arguments."""
         less, more = (self.run(program, *args, **how) for args in (short, long))
         return (more.cost.cpu - less.cost.cpu) / (more.count(statistic) - less.count(statistic))
 

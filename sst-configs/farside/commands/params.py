@@ -32,18 +32,26 @@ def statistic_rows() -> list[tuple[str, ...]]:
     ]
 
 
+def print_markdown(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
+    named = [(f"`{row[0]}`", *row[1:]) for row in rows]
+    for row in [header, ("---",) * len(header), *named]:
+        print("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |")
+
+
+def print_columns(rows: list[tuple[str, ...]]) -> None:
+    widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
+    for row in rows:
+        limits = "".join(f" [{text}]" for text in row[2:-1])
+        print(f"{row[0]:{widths[0]}}  {row[1]:{widths[1]}}  {row[-1]}{limits}")
+
+
 def main(options: argparse.Namespace) -> int:
     header, *rows = statistic_rows() if options.statistics else parameter_rows(options.preset)
     rows = [row for row in rows if options.match.lower() in row[0]]
     if not rows:
         raise InputError(f"no name contains '{options.match}'")
     if options.markdown:
-        named = [(f"`{name}`", *rest) for name, *rest in rows]
-        for row in [header, ("---",) * len(header), *named]:
-            print("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |")
-        return 0
-    widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
-    for name, second, *accepts, meaning in rows:
-        limits = "".join(f" [{text}]" for text in accepts)
-        print(f"{name:{widths[0]}}  {second:{widths[1]}}  {meaning}{limits}")
+        print_markdown(header, rows)
+    else:
+        print_columns(rows)
     return 0
