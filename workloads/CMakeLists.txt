@@ -20,7 +20,8 @@ file(GLOB_RECURSE runtime CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 foreach(source IN LISTS runtime)
   string(MAKE_C_IDENTIFIER ${source} object)
   add_custom_command(OUTPUT ${object}.o
-    COMMAND ${cc} -std=gnu23 -g0 -fwrapv -ffunction-sections -fdata-sections -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}.o
+    COMMAND ${cc} -std=gnu23 -g0 -fwrapv -fomit-frame-pointer -ffunction-sections -fdata-sections
+            -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}.o
     DEPENDS ${source} ${headers} ${runtime_headers} ${driver})
   list(APPEND objects ${object}.o)
 endforeach()

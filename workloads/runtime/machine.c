@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 #include "collectives/group.h"
-#include "rdma.h"
 #include "remote.h"
 
 struct Machine farside_machine;
@@ -49,8 +48,8 @@ void farside_global_exit(int status) {
   signal(EXIT_SIGNAL, SIG_IGN);
   for (int pe = 0; pe < farside_machine.pes; ++pe) {
     if (pe == farside_machine.pe) continue;
-    farside_store((int*)exit_status(), status, pe, sizeof status);
-    farside_store(exit_page(), 1, pe, 1);
+    store((int*)exit_status(), status, pe, sizeof status);
+    store(exit_page(), 1, pe, 1);
   }
   exit(status);
 }

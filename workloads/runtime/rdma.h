@@ -1,7 +1,7 @@
 // The driver of the conventional NIC. Each function is the RDMA half of its namesake in remote.h.
 #pragma once
 
-#include "remote.h"
+#include "operation.h"
 
 void farside_rdma_open(void);
 void farside_rdma_put(void* to, const void* from, size_t bytes, int pe, enum Until until);

@@ -3,12 +3,10 @@
 #include "remote.h"
 
 #include "heap.h"
-#include "rdma.h"
 
 ALWAYS_INLINE bool on_rdma(void) { return farside_machine.xbgas_pes == 0; }
 
-static __attribute__((noinline)) uint64_t search_space(const void* address, int pe) {
-  if (!is_pe(pe)) farside_no_such_pe(pe);
+ALWAYS_INLINE uint64_t search_space(const void* address, int pe) {
   return farside_find_space((uintptr_t)address) + pe;
 }
 
@@ -85,6 +83,10 @@ ALWAYS_INLINE void put_through(uint64_t space, char* to, const char* from, size_
   arrived(source_read);
 }
 
+static __attribute__((noinline)) void load_words(char* to, const char* from, size_t count) {
+  load_run8(to, from, 8, 8, count);
+}
+
 ALWAYS_INLINE void get_through(uint64_t space, char* to, const char* from, size_t bytes,
                                enum Until until) {
   if (until == UNTIL_QUIET) return xbgas_bulk_load(to, space, from, bytes);
@@ -96,7 +98,7 @@ ALWAYS_INLINE void get_through(uint64_t space, char* to, const char* from, size_
     }
     if (bytes % 8 == 0) {
       select_space(space);
-      return load_run8(to, from, 8, 8, bytes / 8);
+      return load_words(to, from, bytes / 8);
     }
   }
   uint64_t landed;
@@ -111,10 +113,10 @@ ALWAYS_INLINE void get_through(uint64_t space, char* to, const char* from, size_
     verb##_through(search_space(remote, pe), to, from, bytes, until);                       \
   }                                                                                         \
   void farside_##verb(void* to, const void* from, size_t bytes, int pe, enum Until until) { \
+    if (needs_rdma(pe)) return farside_rdma_##verb(to, from, bytes, pe, until);             \
     const uint64_t space = quick_space(remote, pe);                                         \
-    if (space != 0) return verb##_through(space, to, from, bytes, until);                   \
-    if (on_rdma()) return farside_rdma_##verb(to, from, bytes, pe, until);                  \
-    verb##_after_search(to, from, bytes, pe, until);                                        \
+    if (space == 0) return verb##_after_search(to, from, bytes, pe, until);                 \
+    verb##_through(space, to, from, bytes, until);                                          \
   }
 DEFINE_TRANSFER(put, to)
 DEFINE_TRANSFER(get, from)
@@ -142,7 +144,7 @@ void farside_put_strided(const struct Strided* elements, int pe) {
     return farside_put(elements->to, elements->from, elements->count * elements->width, pe,
                        UNTIL_RETURN);
   }
-  if (on_rdma()) return farside_rdma_put_strided(elements, pe);
+  if (needs_rdma(pe)) return farside_rdma_put_strided(elements, pe);
   select_space(space_of(elements->to, pe));
   RUNS(store, elements);
 }
@@ -151,7 +153,7 @@ void farside_get_strided(const struct Strided* elements, int pe, enum Until unti
   if (is_contiguous(elements)) {
     return farside_get(elements->to, elements->from, elements->count * elements->width, pe, until);
   }
-  if (on_rdma()) return farside_rdma_get_strided(elements, pe, until);
+  if (needs_rdma(pe)) return farside_rdma_get_strided(elements, pe, until);
   select_space(space_of(elements->from, pe));
   RUNS(load, elements);
 }
@@ -167,31 +169,28 @@ void farside_quiet(void) {
 }
 
 void farside_store(void* to, uint64_t value, int pe, size_t width) {
-  if (on_rdma()) return farside_rdma_store(to, value, pe, width);
   extended_store(search_space(to, pe), to, value, width);
 }
 
 uint64_t farside_load(const void* from, int pe, size_t width) {
-  if (on_rdma()) return farside_rdma_load(from, pe, width);
   return arrived(extended_load(search_space(from, pe), from, width));
 }
 
 void farside_update(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic) {
-  if (on_rdma()) return farside_rdma_update(word, operand, pe, width, atomic);
   extended_update(search_space(word, pe), word, operand, width, atomic);
 }
 
 uint64_t farside_fetch(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic,
                        uint64_t expected) {
-  if (on_rdma()) return farside_rdma_fetch(word, operand, pe, width, atomic, expected);
-  return arrived(extended_fetch(space_of(word, pe), word, operand, width, atomic, expected));
+  return arrived(extended_fetch(search_space(word, pe), word, operand, width, atomic, expected));
 }
 
 // xBGAS returns an old value only in a register, so it has to wait for it.
 void farside_fetch_later(void* old, void* word, uint64_t operand, int pe, size_t width,
                          enum Atomic atomic, uint64_t expected) {
-  if (on_rdma()) return farside_rdma_fetch_later(old, word, operand, pe, width, atomic, expected);
-  write_value(old, farside_fetch(word, operand, pe, width, atomic, expected), width);
+  if (needs_rdma(pe))
+    return farside_rdma_fetch_later(old, word, operand, pe, width, atomic, expected);
+  write_value(old, fetch(word, operand, pe, width, atomic, expected), width);
 }
 
 void farside_no_such_pe(int pe) {

@@ -1,35 +1,13 @@
 // Remote access on either transport. Operations from one node to another take effect in order.
 //
-// The inline functions are the xBGAS fast path for single values. Whatever they cannot do at once,
-// RDMA included, they leave to the function of the same name in remote.c.
+// The inline functions are the xBGAS fast path for single values. Its one check of the PE also
+// picks the transport, so neither pays for the other.
 #pragma once
 
 #include <string.h>
 #include <xbgas.h>
 
-#include "machine.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-// In the order of the RDMA NIC's opcodes.
-// clang-format off
-enum Atomic { SWAP, ADD, XOR, AND, OR, MIN, MAX, MIN_UNSIGNED, MAX_UNSIGNED, COMPARE_SWAP };
-// clang-format on
-
-// When a transfer has finished with its local buffer.
-enum Until {
-  UNTIL_RETURN,
-  UNTIL_SENT,  // At the next farside_sent(). Only for puts.
-  UNTIL_QUIET,
-};
-
-// Elements of 1, 2, 4, 8 or 16 bytes. The steps count bytes.
-struct Strided {
-  char* to;
-  const char* from;
-  ptrdiff_t to_step, from_step;
-  size_t count, width;
-};
+#include "rdma.h"
 
 void farside_put(void* to, const void* from, size_t bytes, int pe, enum Until until);
 void farside_get(void* to, const void* from, size_t bytes, int pe, enum Until until);
@@ -39,34 +17,17 @@ void farside_get_strided(const struct Strided* elements, int pe, enum Until unti
 void farside_sent(void);
 // Completes every operation of this node.
 void farside_quiet(void);
-_Noreturn void farside_no_such_pe(int pe);
 
+// The xBGAS paths that must first search the heap for the namespace.
 void farside_store(void* to, uint64_t value, int pe, size_t width);
 uint64_t farside_load(const void* from, int pe, size_t width);
 void farside_update(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic);
 uint64_t farside_fetch(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic,
                        uint64_t expected);
+
 // The old value is in `old` after the next quiet.
 void farside_fetch_later(void* old, void* word, uint64_t operand, int pe, size_t width,
                          enum Atomic atomic, uint64_t expected);
-
-// Local values of 1, 2, 4 or 8 bytes. The cores allow any alignment.
-typedef uint16_t __attribute__((may_alias)) Any16;
-typedef uint32_t __attribute__((may_alias)) Any32;
-typedef uint64_t __attribute__((may_alias)) Any64;
-
-ALWAYS_INLINE uint64_t read_value(const void* from, size_t width) {
-  if (width == 8) return *(const Any64*)from;
-  if (width == 4) return *(const Any32*)from;
-  return width == 2 ? *(const Any16*)from : *(const uint8_t*)from;
-}
-
-ALWAYS_INLINE void write_value(void* to, uint64_t value, size_t width) {
-  if (width == 8) *(Any64*)to = value;
-  if (width == 4) *(Any32*)to = value;
-  if (width == 2) *(Any16*)to = value;
-  if (width == 1) *(uint8_t*)to = value;
-}
 
 // A remote load stalls only its first use, so a blocking routine must use it before it returns.
 ALWAYS_INLINE uint64_t arrived(uint64_t value) {
@@ -107,10 +68,12 @@ ALWAYS_INLINE uint64_t extended_fetch(uint64_t space, void* word, uint64_t opera
 }
 // clang-format on
 
-// The namespace for this access, or 0 if finding it takes more.
+// It is also true of a PE that does not exist, which the RDMA driver then reports.
+ALWAYS_INLINE bool needs_rdma(int pe) { return (unsigned)pe >= farside_machine.xbgas_pes; }
+
+// The namespace for this access, or 0 if finding it takes a search.
 ALWAYS_INLINE uint64_t quick_space(const void* address, int pe) {
   const struct Machine* machine = &farside_machine;
-  if (__builtin_expect((unsigned)pe >= machine->xbgas_pes, 0)) return 0;
   uint64_t space = NODE_SPACE;
   if ((uintptr_t)address >= machine->heap) {
     const struct Object* recent = &machine->recent;
@@ -123,17 +86,20 @@ ALWAYS_INLINE uint64_t quick_space(const void* address, int pe) {
 }
 
 ALWAYS_INLINE void store(void* to, uint64_t value, int pe, size_t width) {
+  if (needs_rdma(pe)) return farside_rdma_store(to, value, pe, width);
   const uint64_t space = quick_space(to, pe);
   if (space == 0) return farside_store(to, value, pe, width);
   extended_store(space, to, value, width);
 }
 
 ALWAYS_INLINE uint64_t load(const void* from, int pe, size_t width) {
+  if (needs_rdma(pe)) return farside_rdma_load(from, pe, width);
   const uint64_t space = quick_space(from, pe);
   return space == 0 ? farside_load(from, pe, width) : arrived(extended_load(space, from, width));
 }
 
 ALWAYS_INLINE void update(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic) {
+  if (needs_rdma(pe)) return farside_rdma_update(word, operand, pe, width, atomic);
   const uint64_t space = quick_space(word, pe);
   if (space == 0) return farside_update(word, operand, pe, width, atomic);
   extended_update(space, word, operand, width, atomic);
@@ -141,6 +107,7 @@ ALWAYS_INLINE void update(void* word, uint64_t operand, int pe, size_t width, en
 
 ALWAYS_INLINE uint64_t fetch(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic,
                              uint64_t expected) {
+  if (needs_rdma(pe)) return farside_rdma_fetch(word, operand, pe, width, atomic, expected);
   const uint64_t space = quick_space(word, pe);
   if (space == 0) return farside_fetch(word, operand, pe, width, atomic, expected);
   return arrived(extended_fetch(space, word, operand, width, atomic, expected));

@@ -40,7 +40,7 @@
   }                                                                                                \
   REMOTE(T, name##_atomic_compare_swap, (T * word, T expected, T value),                           \
          (word, expected, value)) {                                                                \
-    return (T)farside_fetch(word, value, pe, sizeof(T), COMPARE_SWAP, expected);                   \
+    return (T)fetch(word, value, pe, sizeof(T), COMPARE_SWAP, expected);                           \
   }                                                                                                \
   REMOTE(void, name##_atomic_compare_swap_nbi, (T * old, T * word, T expected, T value),           \
          (old, word, expected, value)) {                                                           \

@@ -16,7 +16,7 @@ static int home_of(const struct Lock* lock) {
 }
 
 static uint32_t replace_tail(struct Lock* lock, uint32_t expected, uint32_t tail) {
-  return farside_fetch(&lock->tail, tail, home_of(lock), sizeof tail, COMPARE_SWAP, expected);
+  return fetch(&lock->tail, tail, home_of(lock), sizeof tail, COMPARE_SWAP, expected);
 }
 
 ROUTINE(void, set_lock, volatile long* word) {

@@ -79,9 +79,9 @@ XBRTIME_EACH_ATOMIC_(ATOMIC)
     return xbrtime_##name##_atomic_add(word, 1, pe);                                              \
   }                                                                                               \
   T xbrtime_##name##_atomic_compare_swap_own(T* word, T expected, int pe) {                       \
-    return (T)farside_fetch(word, *word, pe, sizeof(T), COMPARE_SWAP, expected);                  \
+    return (T)fetch(word, *word, pe, sizeof(T), COMPARE_SWAP, expected);                          \
   }                                                                                               \
   T(xbrtime_##name##_atomic_compare_swap)(T * word, T expected, T desired, int pe) {              \
-    return (T)farside_fetch(word, desired, pe, sizeof(T), COMPARE_SWAP, expected);                \
+    return (T)fetch(word, desired, pe, sizeof(T), COMPARE_SWAP, expected);                        \
   }
 XBRTIME_ATOMIC_TYPES_(OTHER_ATOMICS, )
