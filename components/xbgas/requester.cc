@@ -10,6 +10,10 @@ using isa::xbgas::Action;
 using isa::xbgas::Operation;
 
 bool XbgasNic::submit(const NicRequest& request) {
+  if (request.operation.space == WorkQueue::register_space && work_queue_) [[unlikely]] {
+    work_queue_->write_register(request);
+    return true;
+  }
   if (operations_.size() == settings_.queue) {
     if (std::ranges::find(refused_, request.client) == refused_.end()) {
       refused_.push_back(request.client);
@@ -20,6 +24,15 @@ bool XbgasNic::submit(const NicRequest& request) {
   requester_.items.push_back(
       operations_.add({request, timeline_.now(), {.since = timeline_.now()}}));
   requester_.has_work.notify(timeline_.now() + 1);
+  return true;
+}
+
+bool XbgasNic::post(const NicRequest& request, NodeId target, std::span<const std::byte> data) {
+  if (!submit(request)) return false;
+  Transfer& transfer = operations_[requester_.items.back()];
+  transfer.from_work_queue = true;
+  transfer.target = target;
+  transfer.inline_data = data;
   return true;
 }
 
@@ -34,8 +47,8 @@ Task<> XbgasNic::run_requester() {
 
     const Cycle turn = std::max(timeline_.now(), transfer.issued + 1);
     transfer.journey.lap(&Journey::queue, turn);
-    co_await timeline_.until(turn + wiring_.nlb.latency());
-    std::optional<NodeId> target = wiring_.node.id;
+    co_await timeline_.until(turn + (transfer.from_work_queue ? 1 : wiring_.nlb.latency()));
+    std::optional<NodeId> target = transfer.from_work_queue ? transfer.target : wiring_.node.id;
     if (operation.space != 0) target = wiring_.nlb.lookup(operation.space);
     if (!target) target = co_await read_namespace_table(operation.space);
     if (!target) {
@@ -86,7 +99,9 @@ Task<bool> XbgasNic::send_bulk(std::uint32_t tag) {
     while (unanswered_ == settings_.window) co_await requester_.has_work.sleep();
     const Bytes size = std::min(max_payload, total - offset);
     PacketPtr packet = request_packet(tag, operation.address + offset, size);
-    if (operation.action == Action::bulk_store) {
+    if (const auto data = operations_[tag].inline_data; !data.empty()) {
+      packet->data.assign(data.begin(), data.end());
+    } else if (operation.action == Action::bulk_store) {
       Extent source = Extent::at(operation.buffer + offset, size);
       journey.lap(&Journey::queue, timeline_.now());
       const bool allowed = co_await requester_.dma.translate(source, Access::read);

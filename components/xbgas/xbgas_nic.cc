@@ -25,12 +25,15 @@ XbgasNic::XbgasNic(const Settings& settings, const NicWiring& wiring)
       target_(wiring),
       lander_(wiring) {
   wiring.node.stats.insert(wiring.node.stats.end(), {&stats_, &parts_, &histograms_, &traffic_});
+  WorkQueue::Sender& sender = *this;
+  if (settings.rdma) work_queue_ = std::make_unique<WorkQueue>(wiring, settings.nodes, sender);
 }
 
 void XbgasNic::start() {
   requester_.task = run_requester();
   target_.task = run_target();
   lander_.task = run_lander();
+  if (work_queue_) work_queue_->start();
 }
 
 void XbgasNic::send(PacketPtr packet) {

@@ -6,15 +6,20 @@
 //
 // Data moves in order of arrival, so operations from one node to another take effect in the order
 // they were issued. Packets to the node itself turn around inside the NIC.
+//
+// With shmem.transport=rdma, a WorkQueue also feeds the requester.
 #pragma once
 
 #include <deque>
 #include <vector>
 
+#include "components/base/shmem_params.h"
 #include "components/base/slot_pool.h"
 #include "components/base/wiring.h"
 #include "components/xbgas/dma.h"
 #include "components/xbgas/remote_stats.h"
+#include "components/xbgas/work_queue.h"
+#include "network/cluster_size.h"
 
 namespace farside {
 
@@ -32,7 +37,7 @@ struct NicStats : Stats {
                            "Their latencies added up, from issue to the last response"};
 };
 
-class XbgasNic final : public Nic {
+class XbgasNic final : public Nic, private WorkQueue::Sender {
  public:
   struct Settings : Params {
     Cycle latency = nested<NicLatency>().value;
@@ -42,11 +47,13 @@ class XbgasNic final : public Nic {
                                 "Unfinished operations before a core stalls (an assumption)");
     std::uint64_t window =
         count("nic.window", "64", {1, 65536}, "Unanswered request packets (an assumption)");
+    bool rdma = nested<ShmemParams>().rdma;
+    NodeId nodes = nested<ClusterSize>().nodes;
   };
 
   static std::vector<Statistic> statistics() {
     return declarations_of(NicStats{{"nic"}}, LatencyParts{{"nic"}}, LatencyHistograms{{"latency"}},
-                           TrafficStats{{"traffic"}});
+                           TrafficStats{{"traffic"}}, WorkQueueStats{{"rdma"}});
   }
 
   XbgasNic(const Settings& settings, const NicWiring& wiring);
@@ -54,7 +61,9 @@ class XbgasNic final : public Nic {
   void start() override;
   bool submit(const NicRequest& request) override;
   void receive(PacketPtr packet, Cycle cycle) override;
-  bool busy() const override { return operations_.size() != 0; }
+  bool busy() const override {
+    return operations_.size() != 0 || (work_queue_ && work_queue_->busy());
+  }
 
  private:
   struct Transfer {
@@ -63,6 +72,8 @@ class XbgasNic final : public Nic {
     Journey journey;  // Up to the latest packet sent.
     NodeId target = 0;
     std::uint64_t packets_due = 1;  // One more than are unanswered, until the last has been sent.
+    bool from_work_queue = false;   // Then `target` is given, and the NLB plays no part.
+    std::span<const std::byte> inline_data = {};
   };
 
   // A queue of work that one coroutine serves.
@@ -85,6 +96,7 @@ class XbgasNic final : public Nic {
   };
 
   // requester.cc
+  bool post(const NicRequest& request, NodeId target, std::span<const std::byte> data) override;
   Task<> run_requester();
   Task<std::optional<NodeId>> read_namespace_table(std::uint64_t namespace_id);
   Task<bool> send_bulk(std::uint32_t tag);
@@ -119,6 +131,7 @@ class XbgasNic final : public Nic {
   Pipeline<PacketPtr> lander_;
   WhenAccessed<&XbgasNic::respond> served_{*this};
   WhenAccessed<&XbgasNic::landed> written_{*this};
+  std::unique_ptr<WorkQueue> work_queue_;
   NicStats stats_{{"nic"}};
   LatencyParts parts_{{"nic"}};
   LatencyHistograms histograms_{{"latency"}};
