@@ -7,6 +7,10 @@ target_compile_options(unit-tests PRIVATE -O0)
 target_link_libraries(unit-tests PRIVATE farside-models GTest::gtest_main)
 add_custom_target(tests DEPENDS unit-tests)
 
+# Measures the builtin network alone; docs/networks.md has its figures.
+add_executable(hop-cost network/hop_cost.cc)
+target_link_libraries(hop-cost PRIVATE farside-models)
+
 if(TARGET farside-sst)
   add_library(stranger MODULE plugin/direct_mapped_nlb.cc)
   target_compile_options(stranger PRIVATE -O0)
