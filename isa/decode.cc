@@ -116,8 +116,8 @@ Decoded decode_vector(Fields word) {
     case 4: case 6: return op(Kind::vector, 0, {rs1});
     case 5: return op(Kind::vector, 0, {f(rs1)});
     case 7:  // vsetvli, vsetvl and vsetivli.
-      return op(Kind::integer, rd, {word.at(31, 30) == 3 ? 0 : rs1,
-                                    word.at(31, 30) == 2 ? word.rs2() : 0U});
+      return op(Kind::vector, rd, {word.at(31, 30) == 3 ? 0 : rs1,
+                                   word.at(31, 30) == 2 ? word.rs2() : 0U});
     default: return op(Kind::vector, 0, {});
   }
   // clang-format on
@@ -127,7 +127,7 @@ Decoded decode_floating_memory(Fields word, bool is_store) {
   const unsigned width = word.funct3();
   if (width == 0 || width > 4) {
     const bool strided = word.at(27, 26) == 2;
-    return op(Kind::vector_memory, 0, {word.rs1(), strided ? word.rs2() : 0U});
+    return op(Kind::vector, 0, {word.rs1(), strided ? word.rs2() : 0U});
   }
   if (width != 2 && width != 3) return op(Kind::csr, 0, {});
   return is_store ? store(f(word.rs2()), word.rs1(), word.s_immediate(), 1U << width)

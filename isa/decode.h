@@ -16,7 +16,7 @@ enum class Kind : std::uint8_t {
   branch, jump, call, indirect_jump, indirect_call, function_return,
   // These need more than the pipeline.
   atomic, load_reserved, store_conditional, fence, fence_i, csr, counter, system_call,
-  wait_for_store, vector, vector_memory, xbgas,
+  wait_for_store, vector, xbgas,
 };
 // clang-format on
 

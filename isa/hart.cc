@@ -9,7 +9,6 @@
 
 #include <cstdio>
 #include <iostream>
-#include <memory>
 #include <string>
 
 namespace farside::isa {
@@ -32,12 +31,10 @@ class Board : public simif_t {
   char* addr_to_mem(reg_t /*address*/) override { return nullptr; }
   bool reservable(reg_t /*address*/) override { return true; }
   bool mmio_load(reg_t address, size_t size, uint8_t* bytes) override {
-    return seen(memory->load(address, size, reinterpret_cast<std::byte*>(bytes)), address, size,
-                false);
+    return memory->load(address, size, reinterpret_cast<std::byte*>(bytes));
   }
   bool mmio_store(reg_t address, size_t size, const uint8_t* bytes) override {
-    return seen(memory->store(address, size, reinterpret_cast<const std::byte*>(bytes)), address,
-                size, true);
+    return memory->store(address, size, reinterpret_cast<const std::byte*>(bytes));
   }
   void proc_reset(unsigned /*id*/) override {}
   const cfg_t& get_cfg() const override { return config; }
@@ -48,14 +45,6 @@ class Board : public simif_t {
   cfg_t config;
   std::map<size_t, processor_t*> harts;
   Hart::Memory* memory = nullptr;
-  Hart::Observer observer = nullptr;
-  void* observer_context = nullptr;
-
- private:
-  bool seen(bool done, Address address, size_t size, bool write) const {
-    if (done && observer != nullptr) observer(observer_context, address, size, write);
-    return done;
-  }
 };
 
 }  // namespace
@@ -71,17 +60,8 @@ class Hart::Spike : public Board, public processor_t {
     set_privilege(PRV_U, false);
   }
 
-  // Its page cache is never filled, so every access through it reaches the Board.
-  mmu_t& uncached() {
-    if (!uncached_) uncached_ = std::make_unique<mmu_t>(this, endianness_little, this, 64);
-    return *uncached_;
-  }
-
   Hart& owner;
   mmu_t& pages;
-
- private:
-  std::unique_ptr<mmu_t> uncached_;
 };
 
 Hart::Hart(unsigned vector_bits)
@@ -124,21 +104,6 @@ Semantics Hart::semantics(std::uint32_t bits) const {
 void Hart::execute_serialised(Semantics semantics, std::uint32_t bits, Address at) {
   if (semantics(processor_, bits, at) != wants_serialising) return;
   spike_->state.serialized = true;
-  semantics(processor_, bits, at);
-}
-
-void Hart::observe(Semantics semantics, std::uint32_t bits, Address at, Observer observer,
-                   void* context) {
-  struct Restore {
-    Spike& spike;
-    ~Restore() {
-      spike.mmu = &spike.pages;
-      spike.observer = nullptr;
-    }
-  } const restore{*spike_};
-  spike_->mmu = &spike_->uncached();
-  spike_->observer = observer;
-  spike_->observer_context = context;
   semantics(processor_, bits, at);
 }
 
@@ -198,6 +163,10 @@ void Hart::set_vector_control(const VectorControl& control) {
 
 std::byte* Hart::vector_registers() { return static_cast<std::byte*>(spike_->VU.reg_file); }
 std::size_t Hart::vector_bytes() const { return spike_->VU.vlenb; }
-std::uint64_t Hart::active_vector_bits() const { return spike_->VU.vl->read() * spike_->VU.vsew; }
+
+VectorShape Hart::vector_shape() const {
+  const vectorUnit_t& unit = spike_->VU;
+  return {unit.vstart->val, unit.vl->val, unit.vtype->val};
+}
 
 }  // namespace farside::isa

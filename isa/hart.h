@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "isa/trap.h"
+#include "isa/vector.h"
 
 namespace farside::isa {
 
@@ -28,9 +29,6 @@ class Hart {
     ~Memory() = default;
   };
 
-  // Hears of each memory access that observe() makes.
-  using Observer = void (*)(void* context, Address address, std::size_t size, bool write);
-
   explicit Hart(unsigned vector_bits);
   Hart(const Hart&) = delete;
   Hart& operator=(const Hart&) = delete;
@@ -44,9 +42,6 @@ class Hart {
   Semantics semantics(std::uint32_t bits) const;
   // Executes an instruction that Spike serialises, such as a CSR access.
   void execute_serialised(Semantics semantics, std::uint32_t bits, Address at);
-  // Executes an instruction slowly, telling `observer` of every access.
-  void observe(Semantics semantics, std::uint32_t bits, Address at, Observer observer,
-               void* context);
   // Writes at most `capacity` bytes with the terminator.
   void disassemble(std::uint32_t bits, char* text, std::size_t capacity) const;
 
@@ -73,7 +68,7 @@ class Hart {
   void set_vector_control(const VectorControl& control);
   std::byte* vector_registers();  // All 32, of vector_bytes() each.
   std::size_t vector_bytes() const;
-  std::uint64_t active_vector_bits() const;  // vl times the element width.
+  VectorShape vector_shape() const;
 
   Address pc = 0;
   std::uint64_t* x = nullptr;  // Spike's own 32 base registers.

@@ -31,6 +31,9 @@ class Cache {
   virtual Outcome access(Address physical, bool write, Cycle now) = 0;
   // When every miss and buffered store so far is done, perhaps `unknown`.
   virtual Cycle drained() const = 0;
+  // Evict every line of the set that holds `physical`, or of the whole cache.
+  virtual void clear_set(Address physical, Cycle now) = 0;
+  virtual void clear(Cycle now) = 0;
   // Who hears of each `unknown | token` once its time is known.
   virtual void report_to(MemoryClient& client) = 0;
 

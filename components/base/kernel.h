@@ -20,8 +20,16 @@ struct Bill {
     bool write;  // Each 8 bytes is one more instruction, through the caches.
   };
 
+  // All the vector registers, moved by the vector unit to or from contiguous memory.
+  struct VectorState {
+    Address physical;
+    bool save;
+  };
+
   Cycle cycles = 0;
   std::vector<Traffic> traffic;
+  std::vector<VectorState> vector_states;
+  bool displaces = false;  // The kernel's own working set takes over the core's L1s and TLBs.
 };
 
 // What a core does next.

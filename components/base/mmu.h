@@ -37,6 +37,8 @@ class Mmu {
                                                  Requester& requester) = 0;
   // A core's MMU: the thread whose stores it carries, whose own reservation they leave alone.
   virtual void switch_thread(Reserver thread) = 0;
+  // Forgets every translation that it has cached.
+  virtual void clear() = 0;
 
   PageFilter fetch_hits{page_shift};
   PageFilter data_hits{page_shift};

@@ -14,6 +14,7 @@
 #include "components/base/stats.h"
 #include "components/base/timeline.h"
 #include "components/base/tracer.h"
+#include "components/base/vector_unit.h"
 #include "isa/hart.h"
 #include "network/network_port.h"
 
@@ -32,7 +33,18 @@ struct MmuWiring {
   NodeContext node;
   AddressSpace& space;
   CoreId core;
-  isa::Hart* hart;  // Null for the NIC's MMU.
+  isa::Hart* hart;           // Null unless it is a core's MMU.
+  bool for_vectors = false;  // It is private to the core's vector unit.
+};
+
+struct VectorWiring {
+  NodeContext node;
+  CoreId core;
+  isa::Hart& hart;
+  Mmu& mmu;                                       // The core's.
+  std::function<std::unique_ptr<Mmu>()> new_mmu;  // Builds a private one, during construction.
+  Cache& l1d;
+  CoherentPort& memory;
 };
 
 struct CoreWiring {
@@ -43,6 +55,7 @@ struct CoreWiring {
   Mmu& mmu;
   Cache& l1i;
   Cache& l1d;
+  VectorUnit& vector;
   Arbiter& arbiter;
   Kernel& kernel;
   std::shared_ptr<const SharedCode> code;
@@ -68,6 +81,7 @@ struct NodeParts {
   Factory<Nlb, NodeContext> nlb;
   Factory<Nic, NicWiring> nic;
   Factory<MemoryPort, NodeContext> memory;
+  Factory<VectorUnit, VectorWiring> vector;
 };
 
 // Reads a model's parameters now, and returns the means to build it.

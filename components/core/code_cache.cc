@@ -85,6 +85,7 @@ Op CodeCache::op_for(const isa::Decoded& decoded, std::uint32_t bits, const isa:
   std::uint64_t uses = decoded.sources;
   if (decoded.destination != 0) uses |= std::uint64_t{1} << decoded.destination;
   if (kind == Kind::divide || kind == Kind::floating_divide) uses |= 1U << divider;
+  if (kind == Kind::vector) uses = ~std::uint64_t{0};  // It leaves once all before it are done.
   return {
       .execute = decoded.xbgas != nullptr ? decoded.xbgas->semantics() : hart.semantics(bits),
       .uses = uses,

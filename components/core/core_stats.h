@@ -33,7 +33,7 @@ struct CoreStats : Stats {
       {*this, "stall_remote", "cycles", "Waiting for the result of a remote operation"},
       {*this, "stall_nic_queue", "cycles", "Waiting for room in the NIC"},
       {*this, "stall_fence", "cycles", "Waiting at a fence or release for earlier accesses"},
-      {*this, "stall_vector", "cycles", "Waiting for a vector instruction"},
+      {*this, "stall_vector", "cycles", "Waiting for the vector unit, or for its accesses"},
       {*this, "stall_os", "cycles", "In the kernel: system calls, faults, switches, interrupts"},
       {*this, "stall_wait", "cycles", "Asleep in wrs.nto"},
       {*this, "stall_idle", "cycles", "With no thread to run"},

@@ -24,10 +24,12 @@ InOrderCore::InOrderCore(const Settings& settings, const CoreWiring& wiring)
       settings_(settings),
       wiring_(wiring),
       timeline_(wiring.node.timeline),
+      vector_(wiring.vector),
       wakeup_(timeline_, unit_of(wiring.id)),
       function_cycles_(1) {
   wiring.node.stats.insert(wiring.node.stats.end(), {&stats_, &function_stats_});
   wiring.arbiter.report_to(*this);
+  vector_.report_to(*this);
 }
 
 void InOrderCore::start() {
@@ -50,7 +52,7 @@ Task<> InOrderCore::live() {
     hart_.pc = pc_;
     if (stop == Stop::limit) continue;
     co_await timeline_.until(now_);
-    if (interrupted_ && stop != Stop::trap) continue;
+    if (interrupted_ && stop != Stop::trap && stop != Stop::vector) continue;
     switch (stop) {
       case Stop::fetch:
         co_await fetch();
@@ -66,6 +68,9 @@ Task<> InOrderCore::live() {
         break;
       case Stop::special:
         co_await run_special();
+        break;
+      case Stop::vector:
+        co_await resume_vector();
         break;
       default:
         co_await take_trap(trap_);
@@ -105,6 +110,7 @@ Task<> InOrderCore::take_turn() {
 // The kernel may read or swap the registers, so every remote result must be in them first.
 Task<> InOrderCore::enter_kernel() {
   while (wiring_.arbiter.results_due() != 0) co_await sleep(Stall::remote);
+  if (vector_.idle() > now_) co_await await_vector_unit();
   co_await timeline_.until(now_);
 }
 
@@ -125,6 +131,11 @@ Task<> InOrderCore::take_trap(isa::Trap trap) {
 Task<> InOrderCore::pay(const Bill& bill) {
   if (!timed_) co_return;
   stall(Stall::os, now_ + bill.cycles);
+  if (bill.displaces) {
+    for (Cache* cache : {&l1i_, &l1d_}) cache->clear(now_);
+    mmu_.clear();
+  }
+  for (const Bill::VectorState& state : bill.vector_states) co_await move_vector_state(state);
   for (const Bill::Traffic& traffic : bill.traffic) {
     const Address end = traffic.physical + traffic.size;
     for (Address at = traffic.physical; at < end;) {
@@ -167,7 +178,11 @@ void InOrderCore::remote_progress(unsigned ready) {
 }
 
 void InOrderCore::MissListener::completed(std::uint32_t token, Cycle cycle) {
-  if (&cache == &core.l1d_) core.board_.line_arrived(token, cycle);
+  if (&cache == &core.l1d_) {
+    core.board_.line_arrived(token, cycle);
+    if (core.load_port_free_ == (unknown | token)) core.load_port_free_ = cycle;
+    core.refresh_order();
+  }
   if (&cache == core.awaited_cache_ && core.awaited_ == (unknown | token)) core.awaited_ = cycle;
   core.wakeup_.notify(cycle);
 }

@@ -4,7 +4,8 @@
 //   whole blocks   whose timing was worked out at decoding, while everything hits (pipeline.cc);
 //   single ops     against the scoreboard, around misses and batch limits (pipeline.cc);
 //   coroutines     for whatever may have to wait: walks and full buffers (memory_path.cc), and
-//                  atomics, fences, vector and xBGAS instructions (special_ops.cc).
+//                  atomics, fences and xBGAS instructions (special_ops.cc).
+// A vector instruction is a single op, and needs a coroutine only to wait (vector_ops.cc).
 // in_order_core.cc ties them to the timeline and the kernel.
 #pragma once
 
@@ -19,7 +20,10 @@
 
 namespace farside {
 
-class InOrderCore final : public Core, private Requester, private Arbiter::Client {
+class InOrderCore final : public Core,
+                          private Requester,
+                          private Arbiter::Client,
+                          private VectorUnit::Client {
  public:
   // Latencies run from issue to the first dependent issue. Those not assumed are CVA6's.
   struct Settings : Params {
@@ -40,9 +44,8 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
         cycles("core.latency.float", "4", {1, 1000}, "Floating-point arithmetic, pipelined");
     Cycle floating_divide = cycles("core.latency.float_divide", "22", {1, 1000},
                                    "Floating-point divide and square root, on the same divider");
-    std::uint64_t lanes =
-        count("vector.lanes", "2", {1, 1024, true},
-              "A vector instruction holds the core while each lane takes 64 bits a cycle");
+    bool blocking_loads =
+        flag("core.blocking_loads", "No load starts while an earlier one misses, as in CVA6's L1");
     PredictorParams predictor = nested<PredictorParams>();
   };
 
@@ -65,7 +68,9 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
 
  private:
   // Why the pipeline handed back to the coroutines.
-  enum class Stop : std::uint8_t { limit, fetch, operand, access, special, trap };
+  enum class Stop : std::uint8_t { limit, fetch, operand, access, special, vector, trap };
+
+  class VectorRequester;
 
   struct MissListener final : MemoryClient {
     MissListener(InOrderCore& owner, Cache& source) : core(owner), cache(source) {
@@ -130,10 +135,28 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
   // special_ops.cc. Each returns false after leaving a trap in `trap_`.
   Task<> run_special();
   Task<bool> run_atomic(const Op& op);
-  Task<bool> run_vector(const Op& op);
   Task<bool> run_xbgas(const Op& op);
   Task<> drain();
   std::uint64_t read_counter(const Op& op) const;
+
+  // vector_ops.cc
+  std::optional<Stop> issue_vector(const Op& op);
+  Task<> resume_vector();
+  Task<> follow(VectorUnit::Step step, Stall cause = Stall::vector);
+  Task<> await_vector_unit(Stall cause = Stall::vector);
+  Task<> move_vector_state(Bill::VectorState state);
+  void vector_progress(Cycle cycle) override;
+  Scoreboard::Wait order_for(bool reading) const;
+  Task<> await_order(bool reading);
+  void refresh_order() {
+    ordered_until_ = std::max(vector_.scalar_access_from[0], load_port_free_);
+  }
+  void load_arrives(const Op& op, Cycle arrives) {
+    board_.load(op.destination, arrives, now_ + op.latency);
+    if (!settings_.blocking_loads || op.reading == 0) return;
+    load_port_free_ = arrives;
+    refresh_order();
+  }
 
   // Runs Spike. False if it trapped.
   template <class Call>
@@ -158,6 +181,7 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
   std::uint32_t function_ = 0;
   bool timed_;
   bool interrupted_ = true;
+  Cycle ordered_until_ = 0;          // From then on, no scalar access has to wait its turn.
   Tally tally_;                      // Not yet added to the statistics.
   std::uint64_t data_tlb_hits_ = 0;  // Besides those that `tally_` implies.
   isa::Hart& hart_;
@@ -177,6 +201,9 @@ class InOrderCore final : public Core, private Requester, private Arbiter::Clien
   bool code_is_stale_ = false;
   Reserver thread_ = nobody;
   isa::Trap trap_{};
+  VectorUnit& vector_;
+  VectorUnit::Step vector_step_{};
+  Cycle load_port_free_ = 0;
   Cycle stolen_ = 0;
   Wakeup wakeup_;
   std::optional<Stall> asleep_;

@@ -29,7 +29,7 @@ Task<> InOrderCore::load_or_store() {
     co_await take_trap(trap_);
     co_return;
   }
-  board_.load(op.destination, *arrives, now_ + op.latency);
+  load_arrives(op, *arrives);
   pc_ += op.length;
   ++op_;
   retire();
@@ -38,6 +38,7 @@ Task<> InOrderCore::load_or_store() {
 // Translates and starts an access, and returns when its data arrives. One that spans lines takes
 // them in turn. Empty after leaving a trap in `trap_`.
 Task<std::optional<Cycle>> InOrderCore::access(Address address, Bytes size, Access kind) {
+  if (now_ < ordered_until_) co_await await_order(kind == Access::read);
   Cycle arrives = now_;
   if (!timed_) co_return arrives;
   for (Bytes done = 0; done < size;) {

@@ -77,7 +77,7 @@ void InOrderCore::collect_visits() {
       return successor(block, true, next_pc, now);
     }
     predicted(predictor_.branch(block, false), now);
-  } else if (block.exit >= Kind::indirect_jump) {
+  } else if (block.exit >= Kind::indirect_jump && block.exit != Kind::vector) {
     predicted(predictor_.jump(block, next_pc), now);
   } else if (block.exit == Kind::call) {
     predictor_.jump(block, next_pc);
@@ -111,7 +111,7 @@ InOrderCore::Stop InOrderCore::run(Cycle limit) {
 
 InOrderCore::Stop InOrderCore::run_timed(Cycle limit) {
   while (true) {
-    if (op_ == nullptr && block_ != nullptr) run_whole_blocks(limit);
+    if (op_ == nullptr && block_ != nullptr && now_ >= ordered_until_) run_whole_blocks(limit);
     if (op_ == nullptr) {
       if (now_ >= limit) return Stop::limit;
       if (block_ == nullptr || !fetch_hits(*block_, now_)) return Stop::fetch;
@@ -169,8 +169,13 @@ std::optional<InOrderCore::Stop> InOrderCore::run_single_ops(Cycle limit) {
       if (wait.until >= unknown) return Stop::operand;
       stall(wait.cause, wait.until);
     }
+    if (now_ < ordered_until_ && op.size != 0) [[unlikely]] {
+      const Scoreboard::Wait wait = order_for(op.reading != 0);
+      if (wait.until >= unknown) return op_ == block_->last ? Stop::special : Stop::access;
+      stall(wait.cause, wait.until);
+    }
     if (now_ >= limit) return Stop::limit;
-    if (op_ == block_->last) return Stop::special;
+    if (op_ == block_->last) return op.kind == Kind::vector ? issue_vector(op) : Stop::special;
     if (op.size == 0) {
       board_.issue(op, now_);
     } else if (!start_access(op)) {
@@ -199,7 +204,7 @@ bool InOrderCore::start_access(const Op& op) {
   const Cache::Outcome outcome = l1d_.access(address, write, now_);
   if (outcome.refusal != Cache::Refusal::none) return false;
   ++data_tlb_hits_;
-  board_.load(op.destination, outcome.cycle, now_ + op.latency);
+  load_arrives(op, outcome.cycle);
   return true;
 }
 
@@ -218,6 +223,7 @@ InOrderCore::Stop InOrderCore::run_untimed(Cycle limit) {
       const Op* last = block->last;
       if (board_.may_delay(block->uses) || is_special(block->exit)) [[unlikely]] {
         const Op* const end = block->ops.data() + block->ops.size();
+        if (block->exit == Kind::vector) last = end;
         const Op* waiting = std::find_if(op, end, [&](const Op& candidate) {
           return board_.wait_for(candidate.uses, now).until >= unknown;
         });

@@ -1,6 +1,4 @@
 // Instructions that need more than the pipeline. Each ends its block.
-#include <algorithm>
-
 #include "components/core/in_order_core.h"
 #include "isa/fields.h"
 
@@ -20,10 +18,6 @@ Task<> InOrderCore::run_special() {
     case Kind::load_reserved:
     case Kind::store_conditional:
       done = co_await run_atomic(op);
-      break;
-    case Kind::vector:
-    case Kind::vector_memory:
-      done = co_await run_vector(op);
       break;
     case Kind::fence_i:  // xBGAS runtimes use either fence to finish remote operations.
       if (code_is_private_) forget_code();
@@ -50,6 +44,7 @@ Task<> InOrderCore::run_special() {
       co_await pay(bill);
       co_return;
     default:
+      if (isa::is_vector_csr(isa::Fields{op.bits}.csr())) co_await await_vector_unit();
       done = guarded([&] { hart_.execute_serialised(op.execute, op.bits, pc_); });
   }
   if (done) {
@@ -60,8 +55,10 @@ Task<> InOrderCore::run_special() {
   }
 }
 
-// Waits for the store buffer, every miss and every remote operation of this core.
+// Waits for the store buffer, every miss, and every vector access and remote operation of this
+// core.
 Task<> InOrderCore::drain() {
+  if (now_ < ordered_until_) co_await await_order(false);
   while (l1d_.drained() >= unknown || wiring_.arbiter.unacknowledged() != 0) {
     co_await sleep(Stall::fence);
   }
@@ -98,36 +95,6 @@ Task<bool> InOrderCore::run_atomic(const Op& op) {
   co_return true;
 }
 
-// The vector unit is not decoupled: an instruction holds the core for its lanes' time and for each
-// line that it touches, through the core's own TLB and L1.
-Task<bool> InOrderCore::run_vector(const Op& op) {
-  if (!timed_) co_return execute(op);
-
-  struct Lines {
-    Bytes line;
-    std::vector<std::pair<Address, Access>> touched;
-  } lines{l1d_.line, {}};
-  const auto note = [](void* context, Address address, std::size_t /*size*/, bool write) {
-    Lines& seen = *static_cast<Lines*>(context);
-    const std::pair line{align_down(address, seen.line), write ? Access::write : Access::read};
-    if (seen.touched.empty() || seen.touched.back() != line) seen.touched.push_back(line);
-  };
-  const bool done = op.kind == Kind::vector
-                        ? execute(op)
-                        : guarded([&] { hart_.observe(op.execute, op.bits, pc_, note, &lines); });
-  const isa::Trap trap = trap_;
-
-  const Cycle lanes_done = now_ + divide_up(hart_.active_vector_bits(), 64 * settings_.lanes);
-  for (const auto& [line, kind] : lines.touched) {
-    const std::optional<Cycle> arrives = co_await access(line, 1, kind);
-    if (arrives && kind == Access::read) co_await await_line(l1d_, *arrives, Stall::vector);
-    stall(Stall::vector, now_ + 1);
-  }
-  if (done && lanes_done > 0) stall(Stall::vector, lanes_done - 1);
-  trap_ = trap;
-  co_return done;
-}
-
 Task<bool> InOrderCore::run_xbgas(const Op& op) {
   using isa::xbgas::Operand;
   const isa::xbgas::Operation operation = block_->xbgas->resolve(op.bits, hart_);
@@ -155,6 +122,10 @@ Task<bool> InOrderCore::run_xbgas(const Op& op) {
     co_return true;
   }
 
+  if (now_ < ordered_until_) {
+    co_await await_order(kind == Access::read);
+    co_await timeline_.until(now_);
+  }
   board_.produce(op.destination, never, Stall::remote);
   while (!arbiter.send(operation, pc_)) {
     co_await sleep(Stall::nic_queue);

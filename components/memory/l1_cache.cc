@@ -13,6 +13,9 @@ L1Cache::L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& r
       ways_(shape.ways),
       set_mask_(count_sets(shape.name, shape.size, shape.ways, shape.line) - 1),
       line_shift_(std::countr_zero(shape.line)),
+      miss_latency_(shape.miss_latency),
+      random_victims_(shape.random_victims),
+      writes_through_(shape.writes_through),
       lines_(shape.size / shape.line),
       miss_slots_(shape.miss_slots),
       missing_(shape.miss_slots),
@@ -47,7 +50,9 @@ void L1Cache::use(Line& entry, bool write, Cycle now) {
 bool L1Cache::probe(Address physical, bool write, Cycle now) {
   Line* entry = find(physical);
   if (entry == nullptr || entry->arrives > now) return false;
-  if (write && !entry->dirty && bus_.held_by_another(*this, physical)) return false;
+  if (write && !entry->dirty && (writes_through_ || bus_.held_by_another(*this, physical))) {
+    return false;
+  }
   use(*entry, write, now);
   return true;
 }
@@ -59,6 +64,7 @@ void L1Cache::count_hits(std::uint64_t reads, std::uint64_t writes) {
 
 Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
   const Address address = align_down(physical, line);
+  if (write && writes_through_) return write_through(address, now);
   Line* entry = find(address);
   const bool misses =
       entry == nullptr || (write && !entry->dirty && bus_.held_by_another(*this, address));
@@ -73,13 +79,13 @@ Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
     const auto slot = std::ranges::min_element(miss_slots_);
     if (*slot > now) return {*slot, Refusal::miss_slots};
     const auto token = static_cast<std::uint32_t>(slot - miss_slots_.begin());
-    const Cycle issued = now + latency;
+    const Cycle issued = now + latency + miss_latency_;
     if (!store_buffer_.empty()) bus_.snoop(this, address, write, issued);
     const Cycle arrives = bus_.below().access({address, false, issued, this, token});
     *slot = arrives == unknown ? unknown | token : arrives;
     missing_[token] = address;
     if (entry == nullptr) {
-      entry = &*std::ranges::min_element(std::span(set_of(address), ways_), {}, &Line::last_use);
+      entry = &victim(address);
       write_back(*entry, issued);
     }
     hits.erase(entry->address);
@@ -93,14 +99,56 @@ Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
   return {std::max(entry->arrives, now)};
 }
 
-Cycle L1Cache::drained() const { return std::ranges::max(miss_slots_); }
+// Its tokens follow those of the miss slots.
+Cache::Outcome L1Cache::write_through(Address physical, Cycle now) {
+  const auto slot = std::ranges::min_element(store_buffer_);
+  if (*slot > now) return {*slot, Refusal::store_buffer};
+  const auto token =
+      static_cast<std::uint32_t>(miss_slots_.size() + (slot - store_buffer_.begin()));
+  bus_.snoop(this, physical, true, now + latency);
+  const Cycle done = bus_.below().access({physical, true, now + latency, this, token});
+  *slot = done == unknown ? unknown | token : done;
+  ++(holds(physical) ? data_stats_.write_hits : data_stats_.write_misses);
+  return {now};
+}
+
+L1Cache::Line& L1Cache::victim(Address physical) {
+  const std::span set(set_of(physical), ways_);
+  Line& oldest = *std::ranges::min_element(set, {}, &Line::last_use);
+  return random_victims_ && oldest.address != never ? set[random_() % ways_] : oldest;
+}
+
+Cycle L1Cache::drained() const {
+  const Cycle misses = std::ranges::max(miss_slots_);
+  return writes_through_ ? std::max(misses, std::ranges::max(store_buffer_)) : misses;
+}
+
+void L1Cache::evict(Line& entry, Cycle now) {
+  if (entry.address == never) return;
+  hits.erase(entry.address);
+  write_back(entry, now);
+  entry = {};
+}
+
+void L1Cache::clear_set(Address physical, Cycle now) {
+  for (Line& entry : std::span(set_of(physical), ways_)) {
+    data_stats_.invalidations += entry.address != never ? 1 : 0;
+    evict(entry, now);
+  }
+}
+
+void L1Cache::clear(Cycle now) {
+  for (Line& entry : lines_) evict(entry, now);
+}
 
 void L1Cache::completed(std::uint32_t token, Cycle cycle) {
   const Cycle awaited = unknown | token;
-  miss_slots_[token] = cycle;
   std::ranges::replace(store_buffer_, awaited, cycle);
-  Line* entry = find(missing_[token]);
-  if (entry != nullptr && entry->arrives == awaited) entry->arrives = cycle;
+  if (token < miss_slots_.size()) {
+    miss_slots_[token] = cycle;
+    Line* entry = find(missing_[token]);
+    if (entry != nullptr && entry->arrives == awaited) entry->arrives = cycle;
+  }
   client_->completed(token, cycle);
 }
 

@@ -1,10 +1,14 @@
-// A core's write-back, write-allocate, LRU first-level cache. It holds tags only.
+// A core's first-level cache, by default write-back, write-allocate and LRU. It holds tags only.
 //
 // A miss takes a miss slot until its line arrives, and later accesses to that line wait for the
 // same fill. A store that cannot finish at once sits in the store buffer. Data caches are kept
 // coherent by the SnoopBus: a line is either dirty in one cache or clean in any number.
+//
+// A write-through cache is never dirty and allocates nothing for a store. Each store stays in the
+// store buffer until the next level has acknowledged it.
 #pragma once
 
+#include <random>
 #include <vector>
 
 #include "components/base/caches.h"
@@ -23,9 +27,10 @@ struct L1DataStats : Stats {
   Counter write_hits{*this, "write_hits", "accesses",
                      "Writes whose line was present or on its way"};
   Counter write_misses{*this, "write_misses", "accesses",
-                       "Writes that fetched their line, or took it from another core"};
+                       "Writes whose line was absent, or had to be taken from another core"};
   Counter writebacks{*this, "writebacks", "lines", "Dirty lines written to the next level"};
-  Counter invalidations{*this, "invalidations", "lines", "Lines lost to another core or the NIC"};
+  Counter invalidations{*this, "invalidations", "lines",
+                        "Lines lost to another core, the vector unit or the NIC"};
 };
 
 class L1Cache final : public Cache, private MemoryClient {
@@ -38,6 +43,9 @@ class L1Cache final : public Cache, private MemoryClient {
     Cycle latency;
     std::uint64_t miss_slots;
     std::uint64_t store_buffer;  // Zero for an instruction cache.
+    Cycle miss_latency = 0;
+    bool random_victims = false;
+    bool writes_through = false;
   };
 
   L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& registry);
@@ -46,6 +54,8 @@ class L1Cache final : public Cache, private MemoryClient {
   void count_hits(std::uint64_t reads, std::uint64_t writes) override;
   Outcome access(Address physical, bool write, Cycle now) override;
   Cycle drained() const override;
+  void clear_set(Address physical, Cycle now) override;
+  void clear(Cycle now) override;
   void report_to(MemoryClient& client) override { client_ = &client; }
 
   bool holds(Address physical) { return find(physical) != nullptr; }
@@ -64,11 +74,17 @@ class L1Cache final : public Cache, private MemoryClient {
   Line* set_of(Address physical);
   Line* find(Address physical);
   void use(Line& entry, bool write, Cycle now);
+  Line& victim(Address physical);
+  void evict(Line& entry, Cycle now);
   void write_back(Line& entry, Cycle now);
+  Outcome write_through(Address physical, Cycle now);
 
   std::uint64_t ways_;
   std::uint64_t set_mask_;
   unsigned line_shift_;
+  Cycle miss_latency_;
+  bool random_victims_, writes_through_;
+  std::minstd_rand random_;  // NOLINT(cert-msc*): runs must repeat.
   std::vector<Line> lines_;
   std::vector<Cycle> miss_slots_;  // When each is free.
   std::vector<Address> missing_;   // The line that each slot last asked for.

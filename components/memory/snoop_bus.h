@@ -40,6 +40,9 @@ class SnoopBus final : public CoherentPort {
 // The xBGAS paper's Table III gives the sizes and ways; load-to-use latency is CVA6's.
 struct L1Params : Params {
   Bytes line = nested<MemoryShape>().line;
+  Cycle miss_latency = cycles("l1.miss_latency", "0", {0, 1000},
+                              "What each L1 adds to a miss, to ask for the line and take it in");
+  bool random_victims = choice<bool>("l1.replacement", {"lru", "random"}, "In both L1s");
   L1Cache::Shape instruction{
       .name = "l1i",
       .size = size("l1i.size", "16KiB", {64, 16 << 20}, "Each core's instruction cache"),
@@ -47,7 +50,9 @@ struct L1Params : Params {
       .line = line,
       .latency = 1,
       .miss_slots = 1,
-      .store_buffer = 0};
+      .store_buffer = 0,
+      .miss_latency = miss_latency,
+      .random_victims = random_victims};
   L1Cache::Shape data{
       .name = "l1d",
       .size = size("l1d.size", "16KiB", {64, 16 << 20}, "Each core's data cache"),
@@ -56,7 +61,12 @@ struct L1Params : Params {
       .latency = cycles("l1d.latency", "3", {1, 1000}, "From a load that hits to its first use"),
       .miss_slots = count("l1d.miss_slots", "8", {1, 256}, "Misses in flight (an assumption)"),
       .store_buffer = count("l1d.store_buffer", "8", {1, 256},
-                            "Stores that can wait for their line without stalling the core")};
+                            "Stores that can wait for their line without stalling the core"),
+      .miss_latency = miss_latency,
+      .random_victims = random_victims,
+      .writes_through =
+          choice<bool>("l1d.write", {"back", "through"},
+                       "through: every store goes to the L2, and none allocates a line")};
 };
 
 }  // namespace farside

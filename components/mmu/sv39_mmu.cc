@@ -3,19 +3,33 @@
 #include "components/base/text.h"
 
 namespace farside {
+namespace {
+
+// What differs between the MMUs of a core, its vector unit and the NIC.
+struct Role {
+  std::uint64_t entries;
+  std::string_view tlb, walker;
+};
+
+Role role_of(const Sv39Mmu::Settings& settings, const MmuWiring& wiring) {
+  if (wiring.hart != nullptr) return {settings.dtlb, "dtlb", "walker"};
+  if (wiring.for_vectors) return {settings.vector_tlb, "vector_tlb", "vector_walker"};
+  return {settings.nic_tlb, "nic_tlb", "nic_walker"};
+}
+
+}  // namespace
 
 Sv39Mmu::Sv39Mmu(const Settings& settings, const MmuWiring& wiring)
     : space_(wiring.space),
       l2_latency_(settings.l2_latency),
       itlb_{{settings.itlb, settings.itlb, settings.policy, &fetch_hits}, {{"itlb", wiring.core}}},
-      dtlb_{wiring.hart != nullptr
-                ? Tlb{settings.dtlb, settings.dtlb, settings.policy, &data_hits}
-                : Tlb{settings.nic_tlb, settings.nic_tlb, settings.policy, &data_hits},
-            {{wiring.hart != nullptr ? "dtlb" : "nic_tlb", wiring.core}}},
+      dtlb_{{role_of(settings, wiring).entries, role_of(settings, wiring).entries, settings.policy,
+             &data_hits},
+            {{role_of(settings, wiring).tlb, wiring.core}}},
       l2_{{wiring.hart != nullptr ? settings.l2 : 0, settings.l2_ways, settings.policy},
           {{"l2tlb", wiring.core}}},
       walk_cache_(settings.walk_cache, settings.walk_cache, settings.policy),
-      walker_{{wiring.hart != nullptr ? "walker" : "nic_walker", wiring.core}} {
+      walker_{{role_of(settings, wiring).walker, wiring.core}} {
   if (settings.l2 % settings.l2_ways != 0) {
     throw InputError("mmu.l2tlb.entries: ", settings.l2, " is not a multiple of mmu.l2tlb.ways (",
                      settings.l2_ways, ")");

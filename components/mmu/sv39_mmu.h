@@ -1,5 +1,6 @@
-// A core's or the NIC's MMU: fully associative first-level TLBs, an optional shared second level
-// and walk cache, and a walker whose reads go through the requester's caches, one after another.
+// The MMU of a core, a vector unit or the NIC: fully associative first-level TLBs, an optional
+// shared second level and walk cache, and a walker whose reads go through the requester's caches,
+// one after another.
 #pragma once
 
 #include <optional>
@@ -31,6 +32,8 @@ class Sv39Mmu final : public Mmu, private TranslationHolder {
     std::uint64_t itlb = count("mmu.itlb.entries", "32", {1, 4096}, "Each core's instruction TLB");
     std::uint64_t dtlb = count("mmu.dtlb.entries", "32", {1, 4096}, "Each core's data TLB");
     std::uint64_t nic_tlb = count("mmu.nic_tlb.entries", "64", {1, 4096}, "The NIC's TLB");
+    std::uint64_t vector_tlb = count("mmu.vector_tlb.entries", "16", {1, 4096},
+                                     "Each vector unit's TLB, if vector.mmu is private");
     std::uint64_t l2 =
         count("mmu.l2tlb.entries", "0", {0, 1 << 16}, "Each core's second-level TLB; 0 for none");
     std::uint64_t l2_ways = count("mmu.l2tlb.ways", "4", {1, 1024}, "Its associativity");
@@ -44,7 +47,8 @@ class Sv39Mmu final : public Mmu, private TranslationHolder {
   static std::vector<Statistic> statistics() {
     return declarations_of(TlbStats{{"itlb"}}, TlbStats{{"dtlb"}}, TlbStats{{"l2tlb"}},
                            WalkerStats{{"walker"}}, TlbStats{{"nic_tlb"}},
-                           WalkerStats{{"nic_walker"}});
+                           WalkerStats{{"nic_walker"}}, TlbStats{{"vector_tlb"}},
+                           WalkerStats{{"vector_walker"}});
   }
 
   Sv39Mmu(const Settings& settings, const MmuWiring& wiring);
@@ -54,6 +58,7 @@ class Sv39Mmu final : public Mmu, private TranslationHolder {
   Task<std::optional<Address>> translate(Address address, Access access,
                                          Requester& requester) override;
   void switch_thread(Reserver thread) override;
+  void clear() override { invalidate(0, sv39::user_end); }
 
  private:
   struct Level {

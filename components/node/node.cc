@@ -16,9 +16,13 @@ Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts&
       mmu(parts.mmu({node.context_, node.space_, id, &hart})),
       l1i(settings.l1.instruction, id, node.bus_, node.registry_),
       l1d(settings.l1.data, id, node.bus_, node.registry_),
+      vector(
+          parts.vector({node.context_, id, hart, *mmu,
+                        [&] { return parts.mmu({node.context_, node.space_, id, nullptr, true}); },
+                        l1d, node.bus_})),
       arbiter(id, hart, node.space_, *node.nic_, node.registry_),
-      core(parts.core({node.context_, id, hart, node.space_, *mmu, l1i, l1d, arbiter, node.kernel_,
-                       node.kernel_.process().program})) {}
+      core(parts.core({node.context_, id, hart, node.space_, *mmu, l1i, l1d, *vector, arbiter,
+                       node.kernel_, node.kernel_.process().program})) {}
 
 Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost& host,
            NetworkPort& network)

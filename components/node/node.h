@@ -80,6 +80,7 @@ class Node {
     isa::Hart hart;
     std::unique_ptr<Mmu> mmu;
     L1Cache l1i, l1d;
+    std::unique_ptr<VectorUnit> vector;
     CoreArbiter arbiter;
     std::unique_ptr<Core> core;
   };

@@ -20,6 +20,7 @@ struct OsStats : Stats {
   Counter signals{*this, "signals", "signals", "Signal handlers entered"};
   Counter context_switches{*this, "context_switches", "switches",
                            "Threads put on a core, after the first"};
+  Counter ticks{*this, "ticks", "ticks", "Timer ticks that interrupted a thread"};
 };
 
 }  // namespace farside

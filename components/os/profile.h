@@ -29,6 +29,10 @@ struct KernelCosts : Params {
       cost("os.cost.signal", "4973", "Sending a signal, entering its handler and returning");
   Cycle context_switch = cost("os.cost.switch", "2568",
                               "A context switch: half of a yield there and back, less the call");
+  Cycle tick = cost("os.cost.tick", "20000",
+                    "A timer tick with no switch, as the AraOS paper measured it on CVA6");
+  Picoseconds tick_period = time("os.tick", "0s", {0, 1'000'000'000'000},
+                                 "The period of the timer tick on busy cores; 0 for none");
 
  private:
   Cycle cost(std::string_view key, std::string_view measured, std::string_view meaning) {

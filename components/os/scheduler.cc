@@ -2,17 +2,26 @@
 
 #include <algorithm>
 
+#include "components/base/text.h"
+
 namespace farside {
 
 using State = Thread::State;
 
-Scheduler::Scheduler(Timeline& timeline, AddressSpace& space, Cycle time_slice, Cycle switch_cost,
-                     OsStats& stats)
-    : timeline_(timeline),
+Scheduler::Scheduler(const NodeContext& node, AddressSpace& space, VirtualMemory& memory,
+                     Cycle time_slice, const KernelCosts& costs, OsStats& stats)
+    : timeline_(node.timeline),
       space_(space),
       time_slice_(time_slice),
-      switch_cost_(switch_cost),
+      switch_cost_(costs.context_switch),
+      tick_period_(node.clock.cycle_at(costs.tick_period)),
+      tick_cost_(costs.tick),
+      vector_areas_(memory),
       stats_(stats) {
+  if (tick_period_ != 0 && tick_period_ < 2 * tick_cost_) {
+    throw InputError("os.tick is ", tick_period_, " cycles, of which os.cost.tick (", tick_cost_,
+                     ") would take over half; lengthen the one or lower the other");
+  }
   space.on_broken_reservation([this](Reserver reserver) {
     const auto id = static_cast<std::uint64_t>(reserver);
     Thread* thread = id < next_id_ ? find(static_cast<ThreadId>(id)) : nullptr;
@@ -106,14 +115,16 @@ void Scheduler::interrupt(const Thread& thread) const {
   if (thread.core) core(*thread.core).interrupt();
 }
 
-void Scheduler::evict(Slot& slot) {
+void Scheduler::evict(Slot& slot, Bill& bill) {
   Thread* thread = std::exchange(slot.thread, nullptr);
   if (thread == nullptr) return;
   if (thread->state == State::exited) {
+    vector_areas_.release(*thread);
     threads_.erase(thread->id);
     return;
   }
   thread->context.save(*slot.hart);
+  vector_areas_.save(*thread, bill);
   thread->core.reset();
   if (thread->state != State::store) space_.release(thread_reserver(thread->id), 0);
   if (thread->state == State::runnable) queue_.push_back(thread);
@@ -126,7 +137,7 @@ Turn Scheduler::schedule(CoreId id, Bill& bill) {
   cpu_time_ += unrecorded_time(slot);
   const bool preempted = std::exchange(slot.preempted, false);
   if (slot.thread != nullptr && (slot.thread->state == State::exited || !may_run(*slot.thread, id)))
-    evict(slot);
+    evict(slot, bill);
 
   bool switched = false;
   if (!slot.busy() || preempted) {
@@ -135,10 +146,11 @@ Turn Scheduler::schedule(CoreId id, Bill& bill) {
     if (next != queue_.end()) {
       Thread* thread = *next;
       queue_.erase(next);
-      evict(slot);
+      evict(slot, bill);
       slot.thread = thread;
       thread->core = id;
       thread->context.restore(*slot.hart);
+      VectorAreas::restore(*thread, bill);
       switched = true;
     }
   }
@@ -149,6 +161,7 @@ Turn Scheduler::schedule(CoreId id, Bill& bill) {
   }
   if (resumed || preempted) slot.slice_ends = timeline_.now() + bill.cycles + time_slice_;
   find_cores_for_queue();
+  if (tick_period_ != 0) serve_tick(id, bill);
 
   slot.running_since = slot.busy() ? timeline_.now() : never;
   if (slot.busy()) return {Turn::Kind::run, thread_reserver(slot.thread->id), switched};
@@ -157,6 +170,26 @@ Turn Scheduler::schedule(CoreId id, Bill& bill) {
   }
   slot.slept = true;
   return {Turn::Kind::idle};
+}
+
+// Charges a tick that has come, and sets the next.
+void Scheduler::serve_tick(CoreId id, Bill& bill) {
+  Slot& slot = cores_[id];
+  if (std::exchange(slot.ticked, false)) {
+    ++stats_.ticks;
+    bill.cycles += tick_cost_;
+    bill.displaces = true;
+  }
+  if (!slot.busy() || slot.next_tick > timeline_.now()) return;
+  slot.next_tick = (timeline_.now() / tick_period_ + 1) * tick_period_;
+  timeline_.at<&Scheduler::tick>(slot.next_tick, Unit::os, this, id);
+}
+
+void Scheduler::tick(std::uint64_t core) {
+  Slot& slot = cores_[core];
+  if (!slot.busy()) return;
+  slot.ticked = true;
+  slot.core->interrupt();
 }
 
 // Summons each free core that a queued thread may use, and starts the timer on each busy one.

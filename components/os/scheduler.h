@@ -2,7 +2,7 @@
 //
 // The timer runs only while a thread is queued. A thread that blocks stays in its hart until
 // another needs the core. One asleep in wrs.nto gives up its core at once if another thread wants
-// it.
+// it. The tick, if there is one, interrupts only busy cores and pre-empts nothing.
 #pragma once
 
 #include <deque>
@@ -12,7 +12,7 @@
 
 #include "components/base/wiring.h"
 #include "components/os/os_stats.h"
-#include "components/os/thread.h"
+#include "components/os/vector_areas.h"
 
 namespace farside {
 
@@ -20,8 +20,9 @@ class Scheduler {
  public:
   static constexpr ThreadId first_thread = 1000;  // Also the process's id.
 
-  Scheduler(Timeline& timeline, AddressSpace& space, Cycle time_slice, Cycle switch_cost,
-            OsStats& stats);
+  // Throws InputError.
+  Scheduler(const NodeContext& node, AddressSpace& space, VirtualMemory& memory, Cycle time_slice,
+            const KernelCosts& costs, OsStats& stats);
 
   void add_core(Core& core, isa::Hart& hart) { cores_.push_back({&core, &hart}); }
   CoreId core_count() const { return static_cast<CoreId>(cores_.size()); }
@@ -69,6 +70,8 @@ class Scheduler {
     Thread* thread = nullptr;
     Cycle slice_ends = 0;
     Cycle running_since = never;
+    Cycle next_tick = 0;  // In the past if none is set.
+    bool ticked = false;
     bool timer_set = false;
     bool preempted = false;
     bool summoned = false;  // Interrupted while idle, and yet to ask for a thread.
@@ -82,7 +85,9 @@ class Scheduler {
   }
   void set_state(Thread& thread, Thread::State state, Cycle deadline);
   Cycle unrecorded_time(const Slot& slot) const;
-  void evict(Slot& slot);
+  void evict(Slot& slot, Bill& bill);
+  void serve_tick(CoreId id, Bill& bill);
+  void tick(std::uint64_t core);
   void find_cores_for_queue();
   void slice_ended(std::uint64_t core);
   void timed_out(std::uint64_t thread);
@@ -91,6 +96,8 @@ class Scheduler {
   AddressSpace& space_;
   Cycle time_slice_;
   Cycle switch_cost_;
+  Cycle tick_period_, tick_cost_;
+  VectorAreas vector_areas_;
   OsStats& stats_;
   std::vector<Slot> cores_;
   std::map<ThreadId, Thread> threads_;

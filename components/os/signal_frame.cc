@@ -42,17 +42,11 @@ struct ExtendedRecord {
   Header end{};
 };
 
-// Like Linux, save the vector registers only of a thread that has used them.
-bool uses_vectors(const Context& context) {
-  return context.vector_control.vtype != Context{}.vector_control.vtype ||
-         std::ranges::any_of(context.vectors, [](std::byte byte) { return byte != std::byte{0}; });
-}
-
 // Returns its address.
 Address push_frame(Call& call, const SignalInfo& info, Address top, const Context& context) {
   const ThreadSignals& own = call.thread.signals;
   const Bytes vector_size =
-      uses_vectors(context) ? sizeof(VectorRecord) + context.vectors.size() : 0;
+      context.uses_vectors() ? sizeof(VectorRecord) + context.vectors.size() : 0;
   const Address address =
       align_down(top - sizeof(Frame) - vector_size - sizeof(ExtendedRecord), 16);
   if (own.stack.holds(top) && !own.stack.holds(address)) throw Errno{EFAULT};

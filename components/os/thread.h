@@ -21,6 +21,12 @@ struct Context {
                                           0};  // vtype starts illegal.
   std::vector<std::byte> vectors;              // Empty stands for all zeros.
 
+  // Like Linux, the kernel moves the vector registers only of a thread that has used them.
+  bool uses_vectors() const {
+    return vector_control.vtype != Context{}.vector_control.vtype ||
+           std::ranges::any_of(vectors, [](std::byte byte) { return byte != std::byte{0}; });
+  }
+
   void save(isa::Hart& hart) {
     pc = hart.pc;
     std::copy_n(hart.x, x.size(), x.begin());
@@ -110,6 +116,7 @@ struct Thread {
   State state = State::runnable;
   std::optional<CoreId> core;  // Whose hart holds its registers; otherwise `context` does.
   Context context;
+  std::optional<Address> vector_area;  // Where the kernel last saved its vector registers.
   std::uint64_t affinity = ~std::uint64_t{0};
   Cycle cpu_time = 0;      // Up to its last visit to the scheduler.
   Cycle deadline = never;  // When its wait times out.

@@ -48,6 +48,7 @@ class VirtualMemory {
   Bytes peak_bytes() const { return frames_.peak_bytes(); }
   // For the kernel's own tables.
   Address zeroed_frame(Bill& bill) { return table_.zeroed_frames(0, bill); }
+  std::optional<Address> kernel_frames(unsigned order) { return frames_.allocate(order); }
 
   // Makes the segment's file pages resident, as they are once exec has read the program.
   void load(const Program::Segment& segment);

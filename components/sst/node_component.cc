@@ -47,6 +47,7 @@ class NodeComponent final : public WithStatistics<SST::Component, Node>,
   SST_ELI_DOCUMENT_SUBCOMPONENT_SLOTS(
       {"core", "Builds each core; by default farside.InOrderCore", "farside::sst::CoreSlot"},
       {"mmu", "Builds each MMU; by default farside.Sv39Mmu", "farside::sst::MmuSlot"},
+      {"vector", "Builds each vector unit; by default farside.AraUnit", "farside::sst::VectorSlot"},
       {"nlb", "By default farside.LruNlb", "farside::sst::NlbSlot"},
       {"nic", "By default farside.XbgasNic", "farside::sst::NicSlot"},
       {"memory", "Below the L1s: farside.MemHierarchyPort, or by default farside.BuiltinMemory",
@@ -129,6 +130,7 @@ class NodeComponent final : public WithStatistics<SST::Component, Node>,
     }
     auto* core = load<CoreSlot>("core", "farside.InOrderCore", values);
     auto* mmu = load<MmuSlot>("mmu", "farside.Sv39Mmu", values);
+    auto* vector = load<VectorSlot>("vector", "farside.AraUnit", values);
     auto* nlb = load<NlbSlot>("nlb", "farside.LruNlb", values);
     auto* nic = load<NicSlot>("nic", "farside.XbgasNic", values);
     auto* memory = load<MemorySlot>("memory", "farside.BuiltinMemory", values);
@@ -139,8 +141,8 @@ class NodeComponent final : public WithStatistics<SST::Component, Node>,
     const Node::Settings settings{{config}};
     id_ = Identity{{config}}.id;
     clock_ = settings.core_clock;
-    const NodeParts parts{core->factory(config), mmu->factory(config), nlb->factory(config),
-                          nic->factory(config), memory->factory(config)};
+    const NodeParts parts{core->factory(config), mmu->factory(config),    nlb->factory(config),
+                          nic->factory(config),  memory->factory(config), vector->factory(config)};
     NetworkPort* port = &no_network_;
     if (network != nullptr) {
       network->configure(config, id_);

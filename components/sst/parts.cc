@@ -3,6 +3,7 @@
 #include "components/memory/builtin_memory.h"
 #include "components/mmu/sv39_mmu.h"
 #include "components/sst/slots.h"
+#include "components/vector/ara_unit.h"
 #include "components/xbgas/lru_nlb.h"
 #include "components/xbgas/xbgas_nic.h"
 
@@ -19,6 +20,13 @@ class MmuPart final : public Provider<MmuSlot, Sv39Mmu> {
  public:
   FARSIDE_SST_SUBCOMPONENT(MmuPart, "Sv39Mmu", "TLBs and a page walker, for each core and the NIC",
                            farside::sst::MmuSlot)
+  using Provider::Provider;
+};
+
+class VectorPart final : public Provider<VectorSlot, AraUnit> {
+ public:
+  FARSIDE_SST_SUBCOMPONENT(VectorPart, "AraUnit", "A decoupled vector unit in the style of Ara2",
+                           farside::sst::VectorSlot)
   using Provider::Provider;
 };
 

@@ -65,6 +65,12 @@ class MmuSlot : public Slot<Mmu, MmuWiring> {
   using Slot::Slot;
 };
 
+class VectorSlot : public Slot<VectorUnit, VectorWiring> {
+ public:
+  SST_ELI_REGISTER_SUBCOMPONENT_API(farside::sst::VectorSlot)
+  using Slot::Slot;
+};
+
 class NlbSlot : public Slot<Nlb, NodeContext> {
  public:
   SST_ELI_REGISTER_SUBCOMPONENT_API(farside::sst::NlbSlot)
