@@ -17,19 +17,24 @@ endforeach()
 
 file(GLOB_RECURSE runtime_headers CONFIGURE_DEPENDS runtime/*.h)
 file(GLOB_RECURSE runtime CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} runtime/*.c)
-foreach(source IN LISTS runtime)
-  string(MAKE_C_IDENTIFIER ${source} object)
-  add_custom_command(OUTPUT ${object}.o
-    COMMAND ${cc} -std=gnu23 -g0 -fwrapv -fomit-frame-pointer -ffunction-sections -fdata-sections
-            -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}.o
-    DEPENDS ${source} ${headers} ${runtime_headers} ${driver})
-  list(APPEND objects ${object}.o)
-endforeach()
+function(add_runtime library dialect)
+  foreach(source IN LISTS runtime)
+    string(MAKE_C_IDENTIFIER ${dialect}/${source} object)
+    add_custom_command(OUTPUT ${object}.o
+      COMMAND ${cc} -mxbgas=${dialect} -std=gnu23 -g0 -fwrapv -fomit-frame-pointer
+              -ffunction-sections -fdata-sections -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}.o
+      DEPENDS ${source} ${headers} ${runtime_headers} ${driver})
+    list(APPEND objects ${object}.o)
+  endforeach()
+  add_custom_command(OUTPUT ${library}
+    COMMAND ${CMAKE_COMMAND} -E rm -f ${library}
+    COMMAND ${Python_EXECUTABLE} -m ziglang ar rcs ${library} ${objects}
+    DEPENDS ${objects})
+endfunction()
 set(library ${guest}/lib/libfarside.a)
-add_custom_command(OUTPUT ${library}
-  COMMAND ${CMAKE_COMMAND} -E rm -f ${library}
-  COMMAND ${Python_EXECUTABLE} -m ziglang ar rcs ${library} ${objects}
-  DEPENDS ${objects})
+set(legacy_library ${guest}/lib/libfarside-legacy.a)
+add_runtime(${library} rev)
+add_runtime(${legacy_library} legacy)
 
 file(GLOB shared_headers CONFIGURE_DEPENDS *.h)
 file(GLOB workloads CONFIGURE_DEPENDS *.c)
@@ -39,7 +44,7 @@ foreach(source IN LISTS workloads)
                      DEPENDS ${source} ${shared_headers} ${library})
   list(APPEND programs ${CMAKE_CURRENT_BINARY_DIR}/bin/${name})
 endforeach()
-add_custom_target(workloads ALL DEPENDS ${programs})
+add_custom_target(workloads ALL DEPENDS ${programs} ${legacy_library})
 
 install(DIRECTORY ${guest} DESTINATION ${BUILT})
 install(FILES ${programs} DESTINATION ${BUILT}/workloads)

@@ -17,6 +17,7 @@
 #include "components/core/branch_predictor.h"
 #include "components/core/code_cache.h"
 #include "components/core/scoreboard.h"
+#include "components/xbgas/dialect.h"
 
 namespace farside {
 
@@ -34,8 +35,7 @@ class InOrderCore final : public Core,
                        "none: one cycle an instruction, with no caches, TLBs or kernel time");
     bool fast_forward =
         flag("core.fast_forward", "Run without timing until the node's first region begins");
-    isa::xbgas::Dialect dialect =
-        choice<isa::xbgas::Dialect>("xbgas.dialect", {"rev"}, "The xBGAS encodings");
+    isa::xbgas::Dialect dialect = nested<DialectChoice>().value;
     Cycle multiply = cycles("core.latency.multiply", "2", {1, 1000}, "Integer multiply, pipelined");
     Cycle divide =
         cycles("core.latency.divide", "32", {1, 1000},
@@ -135,7 +135,7 @@ class InOrderCore final : public Core,
   // special_ops.cc. Each returns false after leaving a trap in `trap_`.
   Task<> run_special();
   Task<bool> run_atomic(const Op& op);
-  Task<bool> run_xbgas(const Op& op);
+  Task<bool> run_xbgas(const Op& op, isa::xbgas::Operation operation);
   Task<> drain();
   std::uint64_t read_counter(const Op& op) const;
 

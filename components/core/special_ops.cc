@@ -1,4 +1,6 @@
 // Instructions that need more than the pipeline. Each ends its block.
+#include <cstring>
+
 #include "components/core/in_order_core.h"
 #include "isa/fields.h"
 
@@ -11,9 +13,15 @@ Task<> InOrderCore::run_special() {
   Bill bill;
   bool done = true;
   switch (op.kind) {
-    case Kind::xbgas:
-      done = co_await run_xbgas(op);
+    case Kind::xbgas: {
+      const isa::xbgas::Instruction& instruction = *block_->xbgas;
+      const isa::xbgas::Operation operation = instruction.resolve(op.bits, hart_);
+      if (instruction.has_upper_half()) {
+        done = co_await run_xbgas(op, instruction.upper_half(op.bits, hart_));
+      }
+      if (done) done = co_await run_xbgas(op, operation);
       break;
+    }
     case Kind::atomic:
     case Kind::load_reserved:
     case Kind::store_conditional:
@@ -95,9 +103,8 @@ Task<bool> InOrderCore::run_atomic(const Op& op) {
   co_return true;
 }
 
-Task<bool> InOrderCore::run_xbgas(const Op& op) {
+Task<bool> InOrderCore::run_xbgas(const Op& op, isa::xbgas::Operation operation) {
   using isa::xbgas::Operand;
-  const isa::xbgas::Operation operation = block_->xbgas->resolve(op.bits, hart_);
   const Access kind = writes(operation.action) ? Access::write : Access::read;
   Arbiter& arbiter = wiring_.arbiter;
   if (must_be_aligned(operation.action) && operation.address % operation.width != 0) {
@@ -105,6 +112,20 @@ Task<bool> InOrderCore::run_xbgas(const Op& op) {
     co_return false;
   }
   if (operation.release) co_await drain();
+  // The instruction has no field for the new value, which is this node's own word at the address.
+  if (operation.action == isa::xbgas::Action::compare_swap) {
+    const std::optional<Cycle> own =
+        co_await access(operation.address, operation.width, Access::read);
+    if (!own) co_return false;
+    const sv39::Walk found = wiring_.space.walk(operation.address);
+    if (!found.allows(Access::read)) {
+      trap_ = {isa::Trap::Cause::access, operation.address, Access::read};
+      co_return false;
+    }
+    std::memcpy(&operation.desired, wiring_.space.memory().at(found.physical(operation.address)),
+                operation.width);
+    co_await await_line(l1d_, *own, Stall::data_miss);
+  }
   // Extended registers have no scoreboard, so a load into one waits for its result.
   const bool blocks = operation.acquire || operation.result_file == Operand::File::extended;
 

@@ -49,12 +49,20 @@ int describe(const Config& config) {
   return 0;
 }
 
-int print_mnemonics() {
-  const std::string macros = isa::xbgas::assembler_macros(isa::xbgas::Dialect::rev);
+void print_macros(isa::xbgas::Dialect dialect) {
+  const std::string macros = isa::xbgas::assembler_macros(dialect);
   std::cout << "#ifdef __ASSEMBLER__\n" << macros << "#else\n__asm__(\n";
   std::istringstream lines(macros);
   for (std::string line; std::getline(lines, line);) std::cout << std::quoted(line) << " \"\\n\"\n";
   std::cout << ");\n#endif\n";
+}
+
+int print_mnemonics() {
+  std::cout << "#ifdef __xbgas_legacy\n";
+  print_macros(isa::xbgas::Dialect::legacy);
+  std::cout << "#else\n";
+  print_macros(isa::xbgas::Dialect::rev);
+  std::cout << "#endif\n";
   return 0;
 }
 

@@ -15,6 +15,8 @@ _INSTALLED = Path(__file__).resolve().parent / "built" / "guest"
 # Names under which programs ask for what is always linked.
 _RUNTIMES = {"-lxbrtime", "-lshmem", "-lsma", "-lfarside"}
 _ALWAYS_ON = {"zicsr", "zifencei", "zicntr", "zawrs", "zicclsm", "xbgas"}
+# The runtime is built once for each.
+_DIALECTS = {"rev": "libfarside.a", "legacy": "libfarside-legacy.a"}
 _NO_LINK = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"}
 
 
@@ -37,11 +39,15 @@ def _features(march: str) -> list[str]:
 
 def command(driver: str, words: list[str], guest: Path = _INSTALLED) -> list[str]:
     """Raises ValueError for a target that the nodes cannot run."""
-    march = "rv64gc"
+    march, dialect = "rv64gc", "rev"
     passed: list[str] = []
     for word in words:
         if word.startswith("-march="):
             march = word.removeprefix("-march=")
+        elif word.startswith("-mxbgas="):
+            dialect = word.removeprefix("-mxbgas=")
+            if dialect not in _DIALECTS:
+                raise ValueError(f"{word}: the xBGAS dialects are {' and '.join(_DIALECTS)}")
         elif word.startswith("-mabi=") and word != "-mabi=lp64d":
             raise ValueError(f"{word}: the C library is built for lp64d; drop the option")
         elif word not in _RUNTIMES:
@@ -49,11 +55,11 @@ def command(driver: str, words: list[str], guest: Path = _INSTALLED) -> list[str
     # Zig would optimise by default, turn assertions off when it does, and add UBSan when not.
     ours = ["-target", "riscv64-linux-musl", "-O0", "-UNDEBUG", "-fno-sanitize=undefined"]
     ours += [*_features(march), "-isystem", str(guest / "include")]
-    ours += ["-include", str(guest / "include" / "xbgas-mnemonics.h")]
+    ours += [f"-D__xbgas_{dialect}", "-include", str(guest / "include" / "xbgas-mnemonics.h")]
     ours += ["-I", str(guest / "include" / "newlib")]  # These must come before the C library's.
     links = _NO_LINK.isdisjoint(words) and not all(word.startswith("-") for word in words)
     if links:
-        passed += ["-static", "-x", "none", str(guest / "lib" / "libfarside.a")]
+        passed += ["-static", "-x", "none", str(guest / "lib" / _DIALECTS[dialect])]
         if "-o" not in words and not any(word.startswith("-o") for word in words):
             passed += ["-o", "a.out"]
     return [sys.executable, "-m", "ziglang", driver, *ours, *passed]

@@ -35,6 +35,7 @@ SPEEDS = {
         **dict.fromkeys(("dram.cas", "dram.rcd", "dram.rp"), 1700),
     },
 }
+TRANSPORTS = ("xbgas", "rdma")
 
 
 def pairwise(*choices):
@@ -53,11 +54,11 @@ cover = itertools.product if os.environ.get("FARSIDE_EVERY_MACHINE") else pairwi
 
 
 @pytest.mark.parametrize(
-    ("workload", "nodes", "topology", "speed"),
-    list(cover(WORKLOADS, NODES, TOPOLOGIES, SPEEDS)),
+    ("workload", "nodes", "topology", "speed", "transport"),
+    list(cover(WORKLOADS, NODES, TOPOLOGIES, SPEEDS, TRANSPORTS)),
 )
-def test_verifies(run, workload, nodes, topology, speed):
-    settings = {"network.topology": topology, **SPEEDS[speed]}
+def test_verifies(run, workload, nodes, topology, speed, transport):
+    settings = {"network.topology": topology, "shmem.transport": transport, **SPEEDS[speed]}
     args = (6, 64) if workload == "gups" else ()
     result = run(workload, *args, nodes=nodes, settings=settings)
     assert result.stdout().endswith(" 0 errors\nverification passed\n")
