@@ -58,6 +58,7 @@ install(FILES ${PROJECT_BINARY_DIR}/catalogue.json DESTINATION ${BUILT})
 
 include(cmake/sst.cmake)
 add_subdirectory(workloads)
+add_subdirectory(workloads/alloc)
 if(FARSIDE_TESTS)
   add_subdirectory(tests EXCLUDE_FROM_ALL)
 endif()

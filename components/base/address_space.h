@@ -11,6 +11,8 @@
 
 namespace farside {
 
+class AllocationEngine;
+
 // Who holds a reservation: a thread of this node, or a core of some node through the NIC.
 enum class Reserver : std::uint64_t {};
 inline constexpr Reserver nobody{};
@@ -36,7 +38,10 @@ class AddressSpace {
 
   virtual PhysicalMemory& memory() = 0;
   virtual void set_root(Address table) = 0;
+  // Finds any mapping. One that is held outside the page table shows as a leaf at level 0.
   virtual sv39::Walk walk(Address address) = 0;
+  // What a hardware walker finds.
+  virtual sv39::Walk walk_table(Address address) = 0;
 
   // Copy across pages. They fail at the first page that is absent or forbids the access.
   virtual bool read(Address address, std::span<std::byte> into, Access access) = 0;
@@ -55,6 +60,8 @@ class AddressSpace {
   // Breaks the reservations on these bytes, except the storer's own.
   virtual void stored(Address address, Bytes size, Reserver storer) = 0;
   virtual void on_broken_reservation(std::function<void(Reserver)> listener) = 0;
+
+  AllocationEngine* engine = nullptr;  // Null if the OS allocates every page.
 };
 
 }  // namespace farside

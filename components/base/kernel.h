@@ -5,10 +5,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "components/base/address_space.h"
+#include "components/base/origin.h"
+#include "components/base/task.h"
 #include "isa/trap.h"
 
 namespace farside {
@@ -30,6 +33,9 @@ struct Bill {
   std::vector<Traffic> traffic;
   std::vector<VectorState> vector_states;
   bool displaces = false;  // The kernel's own working set takes over the core's L1s and TLBs.
+  // Work of the allocation engine to start and wait for, in order, after the rest.
+  std::vector<std::function<Task<>()>> waits;
+  Origin origin;  // Filled in by whoever enters the kernel.
 };
 
 // What a core does next.

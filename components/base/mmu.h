@@ -6,6 +6,7 @@
 
 #include "components/base/address_space.h"
 #include "components/base/hit_filter.h"
+#include "components/base/origin.h"
 #include "components/base/task.h"
 
 namespace farside {
@@ -18,6 +19,10 @@ class Requester {
   virtual Task<> read_table(Address physical) = 0;
   // Has the OS resolve a fault. False if the access is not allowed.
   virtual Task<bool> resolve_fault(Address address, Access access) = 0;
+  // For whom it translates, if not for the MMU's own core.
+  virtual std::optional<Origin> origin() const { return std::nullopt; }
+  // Hears how much of its wait was for the allocation engine to serve a first touch.
+  virtual void count_fault(Cycle /*cycles*/) {}
 
  protected:
   ~Requester() = default;

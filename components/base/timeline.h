@@ -35,6 +35,8 @@ class Timeline {
       : steps_{std::min(steps.exact, steps.quantum), steps.quantum, steps.limit} {}
 
   Cycle now() const { return now_; }
+  // Whose activity is running.
+  Unit unit() const { return unit_; }
   // When the running activation began, which is the engine's own time.
   Cycle engine_now() const { return engine_now_; }
   // A hart may issue instructions before this cycle.

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "components/base/allocation_engine.h"
 #include "components/base/caches.h"
 #include "components/base/core.h"
 #include "components/base/kernel.h"
@@ -72,6 +73,11 @@ struct NicWiring {
   Kernel& kernel;
 };
 
+struct EngineWiring {
+  NodeContext node;
+  PhysicalMemory& memory;
+};
+
 template <class Interface, class Wiring>
 using Factory = std::function<std::unique_ptr<Interface>(const Wiring&)>;
 
@@ -82,13 +88,19 @@ struct NodeParts {
   Factory<Nic, NicWiring> nic;
   Factory<MemoryPort, NodeContext> memory;
   Factory<VectorUnit, VectorWiring> vector;
+  Factory<AllocationEngine, EngineWiring> engine;  // It may build nothing.
 };
 
-// Reads a model's parameters now, and returns the means to build it.
+// Reads a model's parameters now, and returns the means to build it. A model that a node may do
+// without has a static `make`, which can return null.
 template <class Model>
 auto factory_of(Config& config) {
   return [settings = typename Model::Settings{{config}}](const auto& wiring) {
-    return std::make_unique<Model>(settings, wiring);
+    if constexpr (requires { Model::make(settings, wiring); }) {
+      return Model::make(settings, wiring);
+    } else {
+      return std::make_unique<Model>(settings, wiring);
+    }
   };
 }
 

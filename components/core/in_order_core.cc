@@ -146,6 +146,11 @@ Task<> InOrderCore::pay(const Bill& bill) {
       at = next;
     }
   }
+  for (const auto& wait : bill.waits) {
+    co_await timeline_.until(now_);
+    co_await wait();
+    stall(Stall::os, timeline_.now());
+  }
 }
 
 // Until any miss or remote operation moves on, or the core is interrupted.

@@ -97,7 +97,7 @@ Task<> InOrderCore::read_table(Address physical) {
 Task<bool> InOrderCore::resolve_fault(Address address, Access access) {
   hart_.pc = pc_;
   co_await timeline_.until(now_);
-  Bill bill;
+  Bill bill{.origin = {Origin::Kind::core, wiring_.id}};
   if (!wiring_.kernel.page_fault(address, access, bill)) co_return false;
   co_await pay(bill);
   co_return true;

@@ -23,8 +23,8 @@ class BuiltinMemory final : public MemoryPort {
  public:
   struct Settings : Params {
     Bytes line = nested<MemoryShape>().line;
-    Bytes capacity = size("l2.size", "8MiB", {1024, 1 << 30}, "The node's shared cache");
-    std::uint64_t ways = count("l2.ways", "8", {1, 64}, "Associativity");
+    Bytes capacity = nested<L2Shape>().capacity;
+    std::uint64_t ways = nested<L2Shape>().ways;
     Cycle latency =
         cycles("l2.latency", "20", {4, 100'000}, "From an L1 miss to a hit's data (an assumption)");
     DramParams dram = nested<DramParams>();

@@ -9,7 +9,7 @@
 #include <bit>
 #include <vector>
 
-#include "components/base/memory_port.h"
+#include "components/base/memory_geometry.h"
 #include "components/base/stats.h"
 
 namespace farside {
@@ -20,9 +20,9 @@ struct DramParams : Params {
   std::uint64_t cas = count("dram.cas", "17", {1, 100'000}, "DRAM clocks to access an open row");
   std::uint64_t rcd = count("dram.rcd", "17", {1, 100'000}, "DRAM clocks to open a row");
   std::uint64_t rp = count("dram.rp", "17", {1, 100'000}, "DRAM clocks to close a row");
-  std::uint64_t banks = count("dram.banks", "16", {1, 1024, true}, "Banks");
-  Bytes row = size("dram.row", "8KiB", {128, 1 << 20, true}, "Bytes in a row");
-  std::uint64_t bytes_per_second = bandwidth("dram.bandwidth", "19.2GB/s", "Of the data bus");
+  std::uint64_t banks = nested<DramShape>().banks;
+  Bytes row = nested<DramShape>().row;
+  std::uint64_t bytes_per_second = nested<DramShape>().bytes_per_second;
 };
 
 struct DramStats : Stats {

@@ -92,20 +92,27 @@ Task<std::optional<Address>> Sv39Mmu::translate(Address address, Access access,
   for (bool faulted = entry != nullptr; entry == nullptr || !entry->allows(access);
        faulted = true) {
     if (faulted) {
+      const Cycle trapped = requester.now();
       const bool resolved = co_await requester.resolve_fault(address, access);
       if (!resolved) co_return std::nullopt;
+      ++walker_.faults;
+      walker_.fault_cycles += requester.now() - trapped;
     }
     ++walker_.walks;
-    const sv39::Walk path = space_.walk(address);
+    const sv39::Walk path = space_.walk_table(address);
     for (int level = first_uncached_level(address, requester.now()); level >= path.level; --level) {
       ++walker_.reads;
       co_await requester.read_table(path.slots[level]);
+    }
+    if (path.leaf == 0 && space_.engine != nullptr) {
+      const Origin own{Origin::Kind::core, walker_.index()};
+      co_await space_.engine->resolve(address, access, requester.origin().value_or(own), requester);
     }
     // The mapping may have changed while the reads were under way, and a stale one must not enter.
     const sv39::Walk walk = space_.walk(address);
     entry = nullptr;
     if (!walk.allows(access)) continue;
-    remember_walk(address, walk, requester.now());
+    remember_walk(address, walk, std::max(walk.level, path.level), requester.now());
     entry = first.tlb.find(address);  // The NIC's other pipeline may have filled it meanwhile.
     if (entry == nullptr) entry = &first.tlb.fill(address, walk.level, walk.leaf, requester.now());
   }
@@ -124,11 +131,11 @@ int Sv39Mmu::first_uncached_level(Address address, Cycle now) {
   return sv39::top_level;
 }
 
-void Sv39Mmu::remember_walk(Address address, const sv39::Walk& walk, Cycle now) {
+void Sv39Mmu::remember_walk(Address address, const sv39::Walk& walk, int last_read, Cycle now) {
   if (l2_.tlb.present() && l2_.tlb.find(address) == nullptr) {
     l2_.tlb.fill(address, walk.level, walk.leaf, now);
   }
-  for (int level = sv39::top_level; walk_cache_.present() && level > walk.level; --level) {
+  for (int level = sv39::top_level; walk_cache_.present() && level > last_read; --level) {
     if (walk_cache_.find_level(address, level) == nullptr) walk_cache_.fill(address, level, 0, now);
   }
 }

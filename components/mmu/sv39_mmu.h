@@ -23,6 +23,8 @@ struct WalkerStats : Stats {
   Counter walks{*this, "walks", "walks", "Page walks, with the one that follows a fault"};
   Counter reads{*this, "reads", "entries", "Page-table entries read from the caches"};
   Counter cache_hits{*this, "cache_hits", "walks", "Walks shortened by the walk cache"};
+  Counter faults{*this, "faults", "faults", "Faults that trapped to the OS and were resolved"};
+  Counter fault_cycles{*this, "fault_cycles", "cycles", "Their time in the OS, added up"};
 };
 
 class Sv39Mmu final : public Mmu, private TranslationHolder {
@@ -72,7 +74,7 @@ class Sv39Mmu final : public Mmu, private TranslationHolder {
   Level& first_level(Access access) { return access == Access::execute ? itlb_ : dtlb_; }
   Address use(Tlb::Entry& entry, Address address, Access access, Cycle now);
   int first_uncached_level(Address address, Cycle now);
-  void remember_walk(Address address, const sv39::Walk& walk, Cycle now);
+  void remember_walk(Address address, const sv39::Walk& walk, int last_read, Cycle now);
 
   AddressSpace& space_;
   Cycle l2_latency_;

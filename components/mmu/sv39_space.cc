@@ -2,7 +2,18 @@
 
 #include <algorithm>
 
+#include "components/base/allocation_engine.h"
+
 namespace farside {
+
+sv39::Walk Sv39Space::walk(Address address) {
+  sv39::Walk found = walk_table(address);
+  if (found.leaf == 0 && engine != nullptr) {
+    found.leaf = engine->leaf_of(page_of(address));
+    if (found.leaf != 0) found.level = 0;
+  }
+  return found;
+}
 
 template <class Copy>
 bool Sv39Space::each_page(Address address, Bytes size, Access access, Copy copy) {

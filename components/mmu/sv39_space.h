@@ -14,7 +14,8 @@ class Sv39Space final : public AddressSpace {
 
   PhysicalMemory& memory() override { return memory_; }
   void set_root(Address table) override { root_ = table; }
-  sv39::Walk walk(Address address) override { return sv39::walk(memory_, root_, address); }
+  sv39::Walk walk(Address address) override;
+  sv39::Walk walk_table(Address address) override { return sv39::walk(memory_, root_, address); }
 
   bool read(Address address, std::span<std::byte> into, Access access) override;
   bool write(Address address, std::span<const std::byte> from) override;

@@ -34,9 +34,10 @@ Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost
       limit_(settings.limit),
       space_(settings.memory.capacity, settings.memory.line),
       memory_(parts.memory(context_)),
-      bus_(*memory_),
+      engine_(parts.engine({context_, space_.memory()})),
+      bus_(engine_ ? engine_->watch(*memory_) : *memory_),
       nlb_(parts.nlb(context_)),
-      kernel_(settings.process, context_, space_, *nlb_, region_hooks()),
+      kernel_(settings.process, context_, space_with_engine(), *nlb_, region_hooks()),
       nic_mmu_(parts.mmu({context_, space_, 0, nullptr})),
       nic_(parts.nic(
           {context_, space_, *nic_mmu_, *nlb_, bus_, settings.memory.line, network, kernel_})) {
@@ -45,6 +46,13 @@ Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost
     Cpu& cpu = *cpus_.emplace_back(std::make_unique<Cpu>(*this, core, settings, parts));
     kernel_.process().scheduler.add_core(*cpu.core, cpu.hart);
   }
+}
+
+// The OS boots the engine as it loads the program.
+AddressSpace& Node::space_with_engine() {
+  if (engine_) engine_->connect(bus_);
+  space_.engine = engine_.get();
+  return space_;
 }
 
 RegionHooks Node::region_hooks() {

@@ -89,6 +89,7 @@ class Node {
   void arm();
   NodeState state() const;
   void settle(Cycle cycle);
+  AddressSpace& space_with_engine();
   RegionHooks region_hooks();
 
   NodeHost& host_;
@@ -104,6 +105,7 @@ class Node {
   Ledger ledger_{registry_};
   Sv39Space space_;
   std::unique_ptr<MemoryPort> memory_;
+  std::unique_ptr<AllocationEngine> engine_;
   SnoopBus bus_;
   std::unique_ptr<Nlb> nlb_;
   Linux kernel_;

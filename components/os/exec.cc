@@ -83,6 +83,7 @@ Address build_stack(Process& process) {
 
 Context load(Process& process) {
   VirtualMemory& memory = process.memory;
+  if (process.space.engine != nullptr) memory.engine_pages = std::make_unique<EnginePages>(process);
   for (const Program::Segment& segment : process.program->segments) memory.load(segment);
   process.heap_start = process.heap_end = process.program->segments.back().end;
 

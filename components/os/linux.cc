@@ -162,6 +162,7 @@ void Linux::system_call(CoreId core, Bill& bill) { serve(core, bill, dispatch); 
 
 void Linux::trap(CoreId core, const isa::Trap& trap, Bill& bill) {
   serve(core, bill, [&](Call& call) {
+    if (execute_engine_instruction(call, trap)) return;
     if (trap.value == layout::spike_marker && trap.access == Access::write)
       return pass_marker(process_, process_.scheduler.hart(core));
     const Area* area = process_.memory.areas().find(trap.value);
@@ -195,11 +196,13 @@ bool Linux::page_fault(Address address, Access access, Bill& bill) {
 }
 
 void Linux::out_of_memory(std::optional<Address> address) {
-  process_.fail(entered_.value_or(acting_core(process_)),
-                concat("out of memory", address ? " on touching " + hex(*address) : "", ": all ",
-                       format_quantity(Quantity::size, process_.params.paging.memory),
-                       " are in use; raise memory.size"),
-                address);
+  process_.fail(
+      entered_.value_or(acting_core(process_)),
+      concat("out of memory", address ? " on touching " + hex(*address) : "", ": all ",
+             format_quantity(Quantity::size, process_.params.paging.memory),
+             process_.space.engine != nullptr ? " are in use or in alloc.pool" : " are in use",
+             "; raise memory.size"),
+      address);
 }
 
 void Linux::remote_fault(const RemoteFault& fault) {

@@ -28,7 +28,8 @@ VirtualMemory::VirtualMemory(const PagingParams& params, const KernelCosts& cost
       costs_(costs),
       space_(space),
       stats_(stats),
-      frames_(params.memory, params.fragmentation, seed),
+      frames_(space.engine != nullptr ? space.engine->reserved_from() : params.memory,
+              params.fragmentation, seed),
       table_(space, frames_) {}
 
 void VirtualMemory::load(const Program::Segment& segment) {
@@ -39,6 +40,11 @@ void VirtualMemory::load(const Program::Segment& segment) {
                 std::make_shared<SegmentBacking>(segment)});
   }
   for (Address page = segment.begin; page < file_end; page += page_size) {
+    if (engine_pages && (segment.permissions & sv39::writable) != 0) {
+      engine_pages->put(page, segment.permissions, &segment.contents[page - segment.begin],
+                        before_time_starts);
+      continue;
+    }
     const Address frame = zeroed_frame(before_time_starts);
     space_.memory().share(frame, &segment.contents[page - segment.begin]);
     if ((segment.permissions & sv39::writable) != 0) space_.memory().unshare(frame);
@@ -64,6 +70,7 @@ void VirtualMemory::unmap(Address begin, Address end, Bill& bill) {
 }
 
 void VirtualMemory::discard(Address begin, Address end, Bill& bill) {
+  if (engine_pages) engine_pages->release(begin, end, bill);
   note_code_in(begin, end);
   update(begin, end, bill, [&](const Leaf& leaf) {
     const Address block = sv39::frame_of(leaf.entry);
@@ -80,6 +87,7 @@ void VirtualMemory::discard(Address begin, Address end, Bill& bill) {
 }
 
 void VirtualMemory::protect(Address begin, Address end, sv39::Entry permissions, Bill& bill) {
+  if (engine_pages) engine_pages->adopt(begin, end, bill);
   note_code_in(begin, end);
   update(begin, end, bill, [&](const Leaf& leaf) {
     const Address frame = sv39::frame_of(leaf.entry);
@@ -100,6 +108,8 @@ void VirtualMemory::advise_huge_pages(Address begin, Address end, bool wanted) {
 void VirtualMemory::move(Address begin, Address end, Address to, Bill& bill) {
   Area area = *areas_.find(begin);
   note_code_in(begin, end);
+  std::vector<EnginePages::Copy> copies;
+  if (engine_pages) copies = engine_pages->take(begin, end, bill);
   std::vector<Leaf> leaves;
   update(begin, end, bill, [&](const Leaf& leaf) {
     leaves.push_back(leaf);
@@ -117,6 +127,7 @@ void VirtualMemory::move(Address begin, Address end, Address to, Bill& bill) {
   area.begin = to;
   area.end = to + (end - begin);
   areas_.add(area);
+  if (engine_pages) engine_pages->restore(copies, to - begin, bill);
 }
 
 void VirtualMemory::populate(Address begin, Address end, Bill& bill) {
@@ -143,6 +154,7 @@ bool VirtualMemory::fault(Address address, Access access, Bill& bill) {
   const Address page = page_of(address);
   const std::uint64_t offset = area->offset + (page - area->begin);
   if (area->backing && !area->backing->holds(offset)) return false;
+  if (engine_pages && walk.leaf == 0 && engine_pages->fault(page, *area, bill)) return true;
   ++stats_.page_faults;
   if (walk.level > 0 && fault_huge_page(*area, address, bill)) return true;
 
@@ -168,6 +180,7 @@ bool VirtualMemory::fault(Address address, Access access, Bill& bill) {
 bool VirtualMemory::fault_huge_page(const Area& area, Address address, Bill& bill) {
   const Address page = align_down(address, huge_page_size);
   if (!area.huge_pages || page < area.begin || page + huge_page_size > area.end) return false;
+  if (engine_pages && engine_pages->any_in(page, page + huge_page_size)) return false;
   const std::optional<Address> block = frames_.allocate(BuddyAllocator::huge_order);
   if (!block) return false;
   ++stats_.huge_pages_allocated;

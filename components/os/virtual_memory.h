@@ -7,6 +7,7 @@
 
 #include "components/base/memory_port.h"
 #include "components/os/areas.h"
+#include "components/os/engine_pages.h"
 #include "components/os/os_stats.h"
 #include "components/os/page_table.h"
 #include "components/os/profile.h"
@@ -68,7 +69,11 @@ class VirtualMemory {
   // Makes the access possible. False if no area allows it.
   bool fault(Address address, Access access, Bill& bill);
 
+  std::unique_ptr<EnginePages> engine_pages;  // Null without an allocation engine.
+
  private:
+  friend EnginePages;
+
   static constexpr Address zero_page = 0;
 
   bool fault_huge_page(const Area& area, Address address, Bill& bill);

@@ -49,6 +49,8 @@ class NodeComponent final : public WithStatistics<SST::Component, Node>,
       {"mmu", "Builds each MMU; by default farside.Sv39Mmu", "farside::sst::MmuSlot"},
       {"vector", "Builds each vector unit; by default farside.AraUnit", "farside::sst::VectorSlot"},
       {"nlb", "By default farside.LruNlb", "farside::sst::NlbSlot"},
+      {"alloc", "The allocation engine; by default farside.ValinorEngine",
+       "farside::sst::EngineSlot"},
       {"nic", "By default farside.XbgasNic", "farside::sst::NicSlot"},
       {"memory", "Below the L1s: farside.MemHierarchyPort, or by default farside.BuiltinMemory",
        "farside::sst::MemorySlot"},
@@ -133,6 +135,7 @@ class NodeComponent final : public WithStatistics<SST::Component, Node>,
     auto* vector = load<VectorSlot>("vector", "farside.AraUnit", values);
     auto* nlb = load<NlbSlot>("nlb", "farside.LruNlb", values);
     auto* nic = load<NicSlot>("nic", "farside.XbgasNic", values);
+    auto* engine = load<EngineSlot>("alloc", "farside.ValinorEngine", values);
     auto* memory = load<MemorySlot>("memory", "farside.BuiltinMemory", values);
     auto* network = load<NetworkSlot>("network", nullptr, values);
 
@@ -141,8 +144,9 @@ class NodeComponent final : public WithStatistics<SST::Component, Node>,
     const Node::Settings settings{{config}};
     id_ = Identity{{config}}.id;
     clock_ = settings.core_clock;
-    const NodeParts parts{core->factory(config), mmu->factory(config),    nlb->factory(config),
-                          nic->factory(config),  memory->factory(config), vector->factory(config)};
+    const NodeParts parts{core->factory(config),  mmu->factory(config),    nlb->factory(config),
+                          nic->factory(config),   memory->factory(config), vector->factory(config),
+                          engine->factory(config)};
     NetworkPort* port = &no_network_;
     if (network != nullptr) {
       network->configure(config, id_);

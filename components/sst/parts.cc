@@ -1,4 +1,5 @@
 // Farside's own models as subcomponents. Each is what its slot holds if a script leaves it empty.
+#include "components/alloc/valinor_engine.h"
 #include "components/core/in_order_core.h"
 #include "components/memory/builtin_memory.h"
 #include "components/mmu/sv39_mmu.h"
@@ -41,6 +42,14 @@ class NicPart final : public Provider<NicSlot, XbgasNic> {
  public:
   FARSIDE_SST_SUBCOMPONENT(NicPart, "XbgasNic", "The xBGAS network interface",
                            farside::sst::NicSlot)
+  using Provider::Provider;
+};
+
+class EnginePart final : public Provider<EngineSlot, alloc::ValinorEngine> {
+ public:
+  FARSIDE_SST_SUBCOMPONENT(EnginePart, "ValinorEngine",
+                           "A programmable allocation engine; absent under alloc.mode=os",
+                           farside::sst::EngineSlot)
   using Provider::Provider;
 };
 

@@ -89,6 +89,12 @@ class MemorySlot : public Slot<MemoryPort, NodeContext> {
   using Slot::Slot;
 };
 
+class EngineSlot : public Slot<AllocationEngine, EngineWiring> {
+ public:
+  SST_ELI_REGISTER_SUBCOMPONENT_API(farside::sst::EngineSlot)
+  using Slot::Slot;
+};
+
 class NetworkSlot : public Part, public NetworkPort {
  public:
   SST_ELI_REGISTER_SUBCOMPONENT_API(farside::sst::NetworkSlot)

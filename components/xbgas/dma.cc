@@ -50,7 +50,7 @@ bool Dma::still_mapped(Extent& extent, Access access) {
 // The OS runs on one of the node's cores while the NIC waits.
 Task<bool> Dma::resolve_fault(Address address, Access access) {
   const Cycle began = now();
-  Bill bill;
+  Bill bill{.origin = origin_};
   if (!kernel_.page_fault(address, access, bill)) co_return false;
   co_await timeline_.until(now() + bill.cycles);
   for (const Bill::Traffic& traffic : bill.traffic) {
@@ -58,6 +58,7 @@ Task<bool> Dma::resolve_fault(Address address, Access access) {
     co_await this->access({0, {{{traffic.physical, traffic.size}}}}, traffic.write);
     co_await timeline_.until(issued);
   }
+  for (const auto& wait : bill.waits) co_await wait();
   kernel_.charge_interrupt(now() - began);
   fault_cycles_ += now() - began;
   if (tracer_ != nullptr) tracer_->span("NIC faults", "page fault", began, now(), hex(address));

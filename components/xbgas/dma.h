@@ -27,6 +27,8 @@ class Dma final : private Requester, private MemoryClient {
   bool translate_quickly(Extent& extent, Access access);
   // Fills them in whatever it takes. False if the OS refuses the access.
   Task<bool> translate(Extent& extent, Access access);
+  // Names the request that the next translations are for.
+  void act_for(NodeId source, CoreId core) { origin_ = {Origin::Kind::nic, core, source}; }
   // The time that translations have spent on page faults since the last call.
   Cycle take_fault_cycles() { return std::exchange(fault_cycles_, 0); }
 
@@ -50,6 +52,8 @@ class Dma final : private Requester, private MemoryClient {
   Cycle now() const override { return timeline_.now(); }
   Task<> wait_for_tlb(Cycle cycles) override { co_await timeline_.until(now() + cycles); }
   Task<bool> resolve_fault(Address address, Access access) override;
+  std::optional<Origin> origin() const override { return origin_; }
+  void count_fault(Cycle cycles) override { fault_cycles_ += cycles; }
   void completed(std::uint32_t token, Cycle cycle) override;
   bool still_mapped(Extent& extent, Access access);
   std::uint32_t issue(const Extent& extent, bool write, Burst burst);
@@ -63,6 +67,7 @@ class Dma final : private Requester, private MemoryClient {
   Bytes line_;
   Tracer* tracer_;
   Cycle fault_cycles_ = 0;
+  Origin origin_{Origin::Kind::nic};
   SlotPool<Burst> bursts_;
   Wakeup burst_done_;
 };

@@ -18,6 +18,7 @@ Task<> XbgasNic::run_target() {
         writes(static_cast<Action>(packet->action)) ? Access::write : Access::read;
     bool allowed = target_.dma.translate_quickly(extent, access);
     if (!allowed) {
+      target_.dma.act_for(packet->source, packet->core);
       allowed = co_await target_.dma.translate(extent, access);
       packet->journey.translated(timeline_.now(), target_.dma.take_fault_cycles());
     }

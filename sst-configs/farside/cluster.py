@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from farside import catalogue, engines, plugins, presets, programs
+from farside import catalogue, engines, libraries, plugins, presets, programs
 from farside.errors import InputError
 from farside.result import Result
 
@@ -107,6 +107,7 @@ class Cluster(_Keys):
             else str(value)
             for key, value in self._values.items()
         }
+        job |= libraries.image_for(job)
         job["program"] = str(programs.locate(program))
         job["args"] = programs.join_words(args)
         if out is not None:

@@ -18,7 +18,7 @@ const Syscall* find_call(std::uint64_t number) {
     std::unordered_map<std::uint64_t, const Syscall*> all;
     for (const auto family : {memory_calls(), thread_calls(), time_calls(), transfer_calls(),
                               descriptor_calls(), polling_calls(), path_calls(), attribute_calls(),
-                              signal_calls(), system_calls(), farside_calls()}) {
+                              signal_calls(), system_calls(), farside_calls(), engine_calls()}) {
       for (const Syscall& call : family) all.emplace(numbers.at(std::string(call.name)), &call);
     }
     return all;
@@ -55,6 +55,7 @@ Call::Call(Process& owner, Thread& caller, CoreId on_core, Bill& to_pay)
       bill(to_pay),
       number(owner.scheduler.hart(core).x[isa::reg::a7]) {
   std::copy_n(owner.scheduler.hart(core).x + isa::reg::a0, arg.size(), arg.begin());
+  bill.origin.core = core;
 }
 
 template <class Copy>

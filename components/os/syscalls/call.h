@@ -84,12 +84,15 @@ std::span<const Syscall> attribute_calls();
 std::span<const Syscall> signal_calls();
 std::span<const Syscall> system_calls();
 std::span<const Syscall> farside_calls();
+std::span<const Syscall> engine_calls();
 std::map<std::uint64_t, std::string> call_names();
 
 // Runs the call and leaves its result in the thread's a0, or blocks the thread.
 void dispatch(Call& call);
 // Goes on with the call that the thread was blocked in.
 void resume(Call& call);
+// Whether the trap was the allocation engine's free or ioctl instruction, which it then executes.
+bool execute_engine_instruction(Call& call, const isa::Trap& trap);
 
 // The cycle at which a guest's timeout ends: counted from now, or as a reading of `clock`.
 Cycle deadline_after(Call& call, Address timespec);

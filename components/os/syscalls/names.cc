@@ -61,6 +61,7 @@ constexpr auto runs = std::to_array<Run>({
     // Farside's own. farside.h holds the same numbers.
     {9200, "farside_region_begin farside_region_end farside_set_namespaces"},
     {9210, "farside_shmem_settings"},
+    {9300, "farside_alloc_install farside_alloc_start farside_alloc_end"},
 });
 
 }  // namespace

@@ -12,7 +12,7 @@ import stat
 import sys
 from typing import TextIO
 
-from farside import engines
+from farside import engines, libraries
 from farside.cluster import Cluster
 from farside.errors import InputError
 from farside.result import Result
@@ -90,7 +90,8 @@ def summarise(result: Result) -> str:
         f"{result.status}: {nodes} node{'' if nodes == 1 else 's'}, {result.cycles:,} cycles, "
         f"{result.instructions:,} instructions in {result.host_seconds:.2f} s ({rate:.1f} MIPS) on "
         f"{result.summary['engine']}, network {result.config['network.model']}, "
-        f"memory {result.config['memory.model']}\nresults: {result.path}"
+        f"memory {result.config['memory.model']}\n"
+        f"{libraries.summary(result)}results: {result.path}"
     )
 
 

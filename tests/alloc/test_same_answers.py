@@ -1,0 +1,110 @@
+"""Who allocates a page changes time and placement, and nothing that a program computes."""
+
+import pytest
+
+from farside import libraries
+from support import BUILTIN, simulated, total
+
+SYSTEMS = [
+    ("fixed", "ultrafast"),
+    *((mode, library) for mode in ("software", "engine") for library in libraries.bundled()),
+]
+ALONE = dict.fromkeys(["spmv", "vvadd", "median", "transpose", "json", "sortmix"], "100")
+ON_THREE_NODES = {
+    "gups": "10 100",
+    "growth": "3 4 10",
+    "latency": "8192",
+    **dict.fromkeys(["alignment", "all_to_all", "bfs", "collectives", "gather", "incast"], ""),
+    **dict.fromkeys(["integer_sort", "random_get", "random_put", "scatter", "stencil"], ""),
+    "transfers": "64",
+}
+each_system = pytest.mark.parametrize(("mode", "library"), SYSTEMS)
+
+
+def using(mode, library, **more):
+    return {"alloc.mode": mode, "alloc.library": library, **more}
+
+
+def test_there_are_eight_libraries():
+    assert len(libraries.bundled()) == 8
+
+
+def test_the_memory_cases_hold_under_the_os(run, program):
+    run(program, "semantics")
+
+
+@each_system
+def test_workloads_verify(run, mode, library):
+    for nodes, workloads in [(1, ALONE), (3, ON_THREE_NODES)]:
+        for name, args in workloads.items():
+            result = run(name, *args.split(), nodes=nodes, settings=using(mode, library))
+            assert result.stdout().endswith("verification passed\n")
+            assert " placed 0 pages" not in libraries.summary(result)
+
+
+@each_system
+def test_the_oss_own_memory_tests_pass(run, guest, mode, library):
+    settings = using(mode, library, **{"node.cores": 2, "mmu.l2tlb.entries": 64})
+    process, remote = guest("os_process.c", "-g"), guest("os_remote.c", "-g")
+    for case in ("replace", "straddle"):
+        run(process, case, settings={**settings, "mmu.walk_cache.entries": 4})
+    run(process, "churn", 40, settings={**settings, "memory.size": "32MiB", "core.timing": "none"})
+    for case in ("fresh", "contend"):
+        run(remote, case, nodes=2, settings=settings)
+    printed = (run(guest("os_abi.c"), "mappings", settings=how).stdout() for how in ({}, settings))
+    assert len(set(printed)) == 1
+
+
+@each_system
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"node.cores": 4},
+        {"alloc.zeroing": "background", "os.paging": "eager", "alloc.pool": "512KiB"},
+        {"alloc.zeroing": "install", "core.timing": "none"},
+    ],
+    ids=["cores", "eager", "untimed"],
+)
+def test_memory_calls_work_on_placed_pages(run, program, mode, library, more):
+    result = run(program, "semantics", settings=using(mode, library, **more))
+    assert total(result, "alloc.pages_freed") > 100
+    assert total(result, "alloc.fallbacks_file", "file") == 2
+
+
+@each_system
+def test_a_huge_page_never_covers_placed_pages(run, program, mode, library):
+    settings = using(mode, library, **{"alloc.pool": "2MiB", "os.huge_pages": "always"})
+    result = run(program, "overflow", settings=settings)
+    assert total(result, "alloc.fallbacks_full") > 0
+    assert total(result, "alloc.pages_placed") > 200
+
+
+@pytest.mark.sst
+@each_system
+def test_both_engines_agree(run, mode, library):
+    zeroing = ["fault", "background", "install"][SYSTEMS.index((mode, library)) % 3]
+    settings = using(mode, library, **BUILTIN, **{"alloc.zeroing": zeroing})
+    embedded, sst = (
+        run("growth", 2, 4, 10, nodes=3, settings=settings, engine=engine)
+        for engine in ("embedded", "sst")
+    )
+    assert simulated(embedded) == simulated(sst)
+
+
+@pytest.mark.sst
+def test_threads_agree(run):
+    settings = using("engine", "runahead", **BUILTIN)
+    serial = run("growth", 2, 4, 10, nodes=4, settings=settings)
+    assert simulated(serial) == simulated(
+        run("growth", 2, 4, 10, nodes=4, settings=settings, threads=2)
+    )
+
+
+@pytest.mark.sst
+@pytest.mark.parametrize(
+    ("mode", "library"), [("engine", "runahead"), ("fixed", "ultrafast"), ("software", "energy")]
+)
+def test_memory_calls_on_memhierarchy(run, program, mode, library):
+    settings = using(mode, library, **{"l2.size": "128KiB", "node.cores": 2})
+    result = run(program, "semantics", settings=settings, engine="sst")
+    assert result.config["memory.model"] == "memhierarchy"
