@@ -8,8 +8,9 @@
 //   2  regions "broadcast N": from node 0 to every node;
 //   4  regions "random N": every node puts to other nodes at random, all at once.
 //
-// A put includes the quiet that completes it. Each region holds REPEATS calls, after others that
-// warm the caches, the TLBs and the NLB. Region "nothing" holds the same loop around an empty call.
+// A put is non-blocking, with the quiet that ends it. A region holds REPEATS calls, after others
+// that warm the caches, the TLBs and the NLB. Region "nothing" holds the same loop around an empty
+// call.
 #include <farside.h>
 #include <shmem.h>
 #include <string.h>
@@ -29,7 +30,7 @@ static void nothing(void* to, const void* from, size_t bytes, int pe) {
 }
 
 static void put(void* to, const void* from, size_t bytes, int pe) {
-  shmem_putmem(to, from, bytes, pe);
+  shmem_putmem_nbi(to, from, bytes, pe);
   shmem_quiet();
 }
 

@@ -100,6 +100,14 @@ static void atomics(void) {
   CHECK(real == -2.25 && narrow[0] == 0 && narrow[1] == 7);
 }
 
+// It ends only when a PE swaps twice running, which two PEs in perfect step never do.
+static void swaps_in_step(void) {
+  static long words = -1;
+  for (long old[2] = {-1, -1}; old[0] != me && old[1] != me; shmem_quiet()) {
+    for (int pe = 0; pe < 2; ++pe) shmem_atomic_swap_nbi(&old[pe], &words, (long)me, pe);
+  }
+}
+
 static void signals(void) {
   static long data[300];
   static uint64_t signal;
@@ -331,11 +339,11 @@ int main(int argc, char** argv) {
   static const struct {
     const char* name;
     void (*run)(void);
-  } cases[] = {CASE(transfers), CASE(strides),     CASE(atomics),     CASE(signals),
-               CASE(locks),     CASE(collectives), CASE(active_sets), CASE(teams),
-               CASE(heap),      CASE(threads),     CASE(profiling),   CASE(namespaces),
-               CASE(costs),     CASE(leave),       CASE(bad_pe),      CASE(bad_free),
-               CASE(bad_root),  CASE(bad_unlock),  CASE(unregistered)};
+  } cases[] = {CASE(transfers),     CASE(strides),  CASE(atomics),     CASE(signals),
+               CASE(swaps_in_step), CASE(locks),    CASE(collectives), CASE(active_sets),
+               CASE(teams),         CASE(heap),     CASE(threads),     CASE(profiling),
+               CASE(namespaces),    CASE(costs),    CASE(leave),       CASE(bad_pe),
+               CASE(bad_free),      CASE(bad_root), CASE(bad_unlock),  CASE(unregistered)};
   int provided;
   shmem_init_thread(
       argc > 1 && strcmp(argv[1], "threads") == 0 ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SINGLE,

@@ -68,6 +68,10 @@ def test_results_do_not_depend_on_the_machine(shmem, tight):
     shmem(CASES, 3, tight)
 
 
+def test_pes_that_retry_against_each_other_fall_out_of_step(shmem, transport):
+    shmem("swaps_in_step", 2, transport)
+
+
 @pytest.mark.parametrize("cores", [1, 3])
 def test_threads_share_the_runtime(shmem, transport, cores):
     shmem("threads", 2, {"node.cores": cores, "os.time_slice": "2us", **transport})

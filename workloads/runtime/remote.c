@@ -185,11 +185,23 @@ uint64_t farside_fetch(void* word, uint64_t operand, int pe, size_t width, enum 
   return arrived(extended_fetch(search_space(word, pe), word, operand, width, atomic, expected));
 }
 
+// The machine has no noise, so nodes that retry a swap against each other could stay in step for
+// ever. A few cycles of random delay, on a round trip of hundreds, lets them drift apart.
+static void fall_out_of_step(void) {
+  // A store that shared a line with the program's word would break other nodes' reservations.
+  static struct {
+    _Alignas(128) uint64_t bits;
+  } random;
+  random.bits = random.bits * 6364136223846793005 + 2 * farside_machine.pe + 1;
+  for (unsigned turns = random.bits >> 61; turns > 0; --turns) __asm__ volatile("");
+}
+
 // xBGAS returns an old value only in a register, so it has to wait for it.
 void farside_fetch_later(void* old, void* word, uint64_t operand, int pe, size_t width,
                          enum Atomic atomic, uint64_t expected) {
   if (needs_rdma(pe))
     return farside_rdma_fetch_later(old, word, operand, pe, width, atomic, expected);
+  fall_out_of_step();
   write_value(old, fetch(word, operand, pe, width, atomic, expected), width);
 }
 
