@@ -52,6 +52,7 @@ class FatTree final : public Topology {
     std::vector<Level> levels = shape.empty() ? fit(nodes) : parse(shape);
     // A level has a router for each choice of an up port below it and a down port above it.
     std::vector<std::uint32_t> choices;
+    choices.reserve(levels.size());
     for (const Level& level : levels) choices.push_back(level.down);
     if (levels.empty() || product_of(choices) < nodes) return nullptr;
     std::uint64_t routers = 0;

@@ -16,6 +16,7 @@ namespace {
 
 class Traffic final : BuiltinNetwork::Receiver {
  public:
+  // NOLINTNEXTLINE(*-random-generator-seed)
   explicit Traffic(const BuiltinNetwork::Settings& settings)
       : nodes_(settings.nodes), network_(settings, *this) {}
 
@@ -62,7 +63,7 @@ class Traffic final : BuiltinNetwork::Receiver {
 
   NodeId nodes_;
   BuiltinNetwork network_;
-  std::minstd_rand random_;  // NOLINT(*-random-generator-seed)
+  std::minstd_rand random_;
   std::vector<std::pair<NodeId, NodeId>> sent_;
 };
 

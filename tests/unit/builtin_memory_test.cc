@@ -21,6 +21,11 @@ Config settings() {
                  {"l2.ways", "2"}});
 }
 
+BuiltinMemory::Settings settings_of(Config& config) {
+  BuiltinMemory::Settings read{{config}};
+  return read;
+}
+
 class DramTest : public testing::Test {
  protected:
   std::uint64_t read(Address line, std::uint64_t ns) {
@@ -30,7 +35,7 @@ class DramTest : public testing::Test {
  private:
   Config config_ = settings();
   StatRegistry stats_;
-  Dram dram_{{{config_}}, 64, stats_};
+  Dram dram_{settings_of(config_).dram, 64, stats_};
 };
 
 TEST_F(DramTest, LatencyDependsOnTheOpenRow) {
@@ -75,7 +80,7 @@ class L2Test : public testing::Test {
   Config config_ = settings();
   StatRegistry stats_;
   Timeline timeline_{{1, 1, never}};
-  BuiltinMemory memory_{{{config_}}, {0, Clock{1'000'000'000}, timeline_, stats_}};
+  BuiltinMemory memory_{settings_of(config_), {0, Clock{1'000'000'000}, timeline_, stats_}};
 };
 
 TEST_F(L2Test, AMissLooksUpFetchesAndThenTakesAHitsTime) {

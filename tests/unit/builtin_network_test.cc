@@ -15,10 +15,15 @@ namespace {
 
 constexpr Picoseconds ns = 1000;
 
+BuiltinNetwork::Settings settings_of(Config& config) {
+  BuiltinNetwork::Settings settings{{config}};
+  return settings;
+}
+
 class Bench final : BuiltinNetwork::Receiver {
  public:
   explicit Bench(Config::Values values)
-      : config_(with_defaults(std::move(values))), network_({{config_}}, *this) {}
+      : config_(with_defaults(std::move(values))), network_(settings_of(config_), *this) {}
 
   // Returns the packet's index in the result of run().
   std::size_t send(NodeId source, NodeId destination, std::uint32_t bytes, std::uint64_t at = 0) {
@@ -57,12 +62,13 @@ class Bench final : BuiltinNetwork::Receiver {
 };
 
 using Times = std::vector<std::uint64_t>;
-const Config::Values one_router{
-    {"nodes", "4"}, {"network.topology", "fattree"}, {"network.shape", "4"}};
-const Config::Values in_a_row{{"nodes", "4"}, {"network.shape", "4"}};
+Config::Values one_router() {
+  return {{"nodes", "4"}, {"network.topology", "fattree"}, {"network.shape", "4"}};
+}
+Config::Values in_a_row() { return {{"nodes", "4"}, {"network.shape", "4"}}; }
 
 TEST(BuiltinNetwork, AnIdlePacketPaysForItsLengthOnce) {
-  Bench bench(in_a_row);
+  Bench bench(in_a_row());
   bench.send(0, 3, 100);
   EXPECT_EQ(bench.run(), Times{4 * 12 + 100 + 10});
 }
@@ -74,7 +80,7 @@ TEST(BuiltinNetwork, PacketsArePaddedToWholeFlits) {
 }
 
 TEST(BuiltinNetwork, ASecondPacketWaitsForItsNodesLink) {
-  Bench bench(one_router);
+  Bench bench(one_router());
   bench.send(0, 1, 100);
   bench.send(0, 2, 50);
   EXPECT_EQ(bench.run(), (Times{12 + 100 + 10, 100 + 12 + 50 + 10}));
@@ -82,7 +88,7 @@ TEST(BuiltinNetwork, ASecondPacketWaitsForItsNodesLink) {
 
 TEST(BuiltinNetwork, AnOutputIsFreeAgainAfterTheLastFlit) {
   for (const std::uint64_t departure : {99, 100, 101}) {
-    Bench bench(one_router);
+    Bench bench(one_router());
     bench.send(0, 3, 100);
     bench.send(1, 3, 10, departure);
     EXPECT_EQ(bench.run()[1], std::max<std::uint64_t>(departure, 100) + 12 + 10 + 10);
@@ -90,7 +96,7 @@ TEST(BuiltinNetwork, AnOutputIsFreeAgainAfterTheLastFlit) {
 }
 
 TEST(BuiltinNetwork, TheFirstPacketOfAQueueHoldsUpOneWhoseOutputIsFree) {
-  Bench bench(one_router);
+  Bench bench(one_router());
   bench.send(0, 3, 1000);
   bench.send(1, 3, 10);
   bench.send(1, 2, 10);
@@ -99,7 +105,7 @@ TEST(BuiltinNetwork, TheFirstPacketOfAQueueHoldsUpOneWhoseOutputIsFree) {
 
 // In order of arrival, the last packet would wait for all four of node 0's.
 TEST(BuiltinNetwork, AnOutputServesItsInputsInTurn) {
-  Bench bench(one_router);
+  Bench bench(one_router());
   bench.send(2, 3, 1000);
   for (int i = 0; i < 4; ++i) bench.send(0, 3, 100, 1);
   bench.send(1, 3, 100, 500);
@@ -111,7 +117,7 @@ TEST(BuiltinNetwork, AnOutputServesItsInputsInTurn) {
 // the first leaves router 2, and a packet behind it waits, though it goes the other way.
 TEST(BuiltinNetwork, AFullChannelHoldsPacketsInTheRouterBefore) {
   const auto last_arrival = [](const char* buffer) {
-    Config::Values values = in_a_row;
+    Config::Values values = in_a_row();
     values.insert({{"network.buffer", buffer}});
     Bench bench(values);
     // Routers 3 and 1 take turns at that output: 4000 flits, then 100.
@@ -126,7 +132,7 @@ TEST(BuiltinNetwork, AFullChannelHoldsPacketsInTheRouterBefore) {
 }
 
 TEST(BuiltinNetwork, ALongLinkCarriesOneBufferInARoundTrip) {
-  Config::Values values = one_router;
+  Config::Values values = one_router();
   values.insert({{"network.link_latency", "9999ns"}});
   Bench bench(values);
   for (int i = 0; i < 5; ++i) bench.send(0, 1, 2500);
