@@ -21,10 +21,12 @@ Config settings() {
                  {"l2.ways", "2"}});
 }
 
-BuiltinMemory::Settings settings_of(Config& config) {
-  BuiltinMemory::Settings read{{config}};
-  return read;
-}
+// Clang misjudges access to Params when these settings are built directly.
+struct Reader : Params {
+  BuiltinMemory::Settings settings = nested<BuiltinMemory::Settings>();
+};
+
+BuiltinMemory::Settings settings_of(Config& config) { return Reader{{config}}.settings; }
 
 class DramTest : public testing::Test {
  protected:

@@ -15,10 +15,12 @@ namespace {
 
 constexpr Picoseconds ns = 1000;
 
-BuiltinNetwork::Settings settings_of(Config& config) {
-  BuiltinNetwork::Settings settings{{config}};
-  return settings;
-}
+// Clang misjudges access to Params when these settings are built directly.
+struct Reader : Params {
+  BuiltinNetwork::Settings settings = nested<BuiltinNetwork::Settings>();
+};
+
+BuiltinNetwork::Settings settings_of(Config& config) { return Reader{{config}}.settings; }
 
 class Bench final : BuiltinNetwork::Receiver {
  public:
