@@ -66,7 +66,7 @@ Form mask_and_multiply_form(Fields word, bool two_vectors) {
     return {Kind::integer, same, variant < 4 ? eighth : variant < 6 ? quarter : half, absent};
   }
   if (code == 0x14) {
-    if (variant < 0x10) return {Kind::scan, mask, mask, absent};
+    if (variant < 0x10) return {Kind::iota, mask, mask, absent};
     return {Kind::iota, same, variant == 0x10 ? mask : absent, absent};
   }
   if (code < 0x17) return {Kind::integer};

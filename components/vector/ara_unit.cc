@@ -50,7 +50,7 @@ VectorUnit::Step AraUnit::start(std::uint32_t bits, Cycle now, std::uint64_t sca
   for_kernel_ = false;
   // The scalar instructions since the last vector one commit after it, one a cycle.
   core_cycle_ = std::max(now, unanswered_.free());
-  cycle_ = std::max({core_cycle_ + core_to_unit, answered_ + answer_to_offer + scalars, accepts_});
+  cycle_ = std::max({core_cycle_ + core_to_unit, offers_ + scalars, accepts_});
   if (instruction_.kind == Kind::configure) {
     stage_ = Stage::configure;
     drains_ = splits_groups(word, hart_, shape.vtype);
@@ -227,7 +227,7 @@ void AraUnit::publish_order() {
 }
 
 VectorUnit::Step AraUnit::answer(Cycle cycle, bool core_waits) {
-  answered_ = cycle;
+  offers_ = cycle + answer_to_offer;
   unanswered_.take(cycle);
   return {.need = Need::nothing, .cycle = core_waits ? cycle : core_cycle_};
 }

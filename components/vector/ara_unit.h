@@ -64,7 +64,7 @@ class AraUnit final : public VectorUnit {
   MemoryChannel channel_;
 
   Places unanswered_;
-  Cycle answered_ = 0;
+  Cycle offers_ = 0;   // When the core can offer another instruction.
   Cycle accepts_ = 0;  // When the dispatcher can take another.
   Cycle issues_ = 0;   // When the sequencer can.
 

@@ -51,11 +51,11 @@ Span Sequencer::run(const Work& work, Cycle issued) {
   const Cycle start = std::max(allowed.first, drains ? pipe.drained : pipe.free);
   Cycle last_read = std::max(start + work.busy - 1, allowed.last);
   if (allowed.last > start && last_read < unknown) {
-    // The rows that were written before it started are left until their writer has finished.
+    // The rows that were written before it started are left until their writer is known to be done.
     each_hazard(work.reads, work.writes, [&](const Span& other) {
       if (other.last < start) return;
       const Cycle left = work.busy * (start - other.first - 1) / (other.last - other.first + 1);
-      last_read = std::max(last_read, other.last + 1 + left);
+      if (left != 0) last_read = std::max(last_read, other.last + write_to_done + left);
     });
   }
 

@@ -12,8 +12,8 @@ using Kind = Instruction::Kind;
 
 constexpr Cycle slide_stages = 2;
 constexpr Cycle mask_stages = 2;
-constexpr Cycle lane_to_lane = 4;  // A partial result, out through the slide unit and back.
-constexpr Cycle bits_scanned = 16, iota_elements = 2;  // In a cycle.
+constexpr Cycle lane_to_lane = 4;   // A partial result, out through the slide unit and back.
+constexpr Cycle bits_scanned = 16;  // In a cycle.
 
 Cycle log2_of(std::uint64_t value) { return std::bit_width(value - 1); }
 
@@ -46,10 +46,11 @@ Work work_of(const Instruction& instruction, std::uint64_t offset, const VectorP
   const isa::VectorOperand& vd = instruction.destination;
   const unsigned width = std::max({vd.width, vs2.width, vs1.width});
   const std::uint64_t elements = instruction.end - instruction.begin;
+  Cycle rows = rows_of(elements * width, params);
   Work work{.uses_mask = instruction.masked,
             .reads = vs2.registers() | vs1.registers() | (instruction.masked ? 1U : 0U),
             .writes = vd.registers(),
-            .busy = rows_of(elements * width, params)};
+            .busy = rows};
   // With no operand to hold back, nothing could slow it to the pace of an earlier instruction.
   if (work.reads == 0 && !instruction.accumulates) work.awaited = work.writes;
 
@@ -82,9 +83,11 @@ Work work_of(const Instruction& instruction, std::uint64_t offset, const VectorP
       use(Pipe::slide, slide_stages);
       work.awaited = vs2.registers() | (instruction.kind == Kind::slide_up ? work.writes : 0);
       if (instruction.kind == Kind::slide_up) {
-        work.busy = rows_of((elements - std::min(offset, elements)) * width, params);
+        rows = rows_of((elements - std::min(offset, elements)) * width, params);
       }
-      work.busy *= std::max(std::popcount(offset), 1);
+      work.busy = rows * std::max(std::popcount(offset), 1);
+      // Each row of the result then comes from two of the source, a cycle apiece.
+      if (offset * width % (64 * params.lanes) != 0) work.busy += rows;
       break;
     case Kind::permute:
       use(Pipe::mask, mask_stages);
@@ -92,7 +95,7 @@ Work work_of(const Instruction& instruction, std::uint64_t offset, const VectorP
       break;
     case Kind::iota:
       use(Pipe::mask, mask_stages);
-      work.busy = divide_up(elements, iota_elements);
+      work.busy = divide_up(elements, std::max<Cycle>(params.lanes / 2, 2));
       break;
     case Kind::scan:
       use(Pipe::mask, mask_stages);

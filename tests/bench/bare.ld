@@ -6,4 +6,5 @@ SECTIONS {
   . = ALIGN(4096);
   .data : { KEEP(*(.data)) *(.data* .sdata*) }
   .bss : { *(.bss* .sbss*) }
+  _end = .;
 }
