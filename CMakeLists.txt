@@ -42,6 +42,7 @@ target_compile_options(farside-models PRIVATE -fno-semantic-interposition -fno-p
 target_link_options(farside-models PRIVATE -Wl,-Bsymbolic)
 target_link_libraries(farside-models PRIVATE spike)
 compile_against_spike(isa/hart.cc)
+compile_against_spike(isa/multiply_add.cc)
 set_source_files_properties(components/node/result_folder.cc PROPERTIES
                             COMPILE_DEFINITIONS FARSIDE_VERSION="${PROJECT_VERSION}")
 

@@ -1,4 +1,4 @@
-// The only file that sees Spike. It is compiled without access control, to fill and invalidate
+// Spike's classes appear only here. It is compiled without access control, to fill and invalidate
 // single entries of Spike's page cache: the public way flushes all of it, at several microseconds.
 #include "isa/hart.h"
 
