@@ -41,6 +41,13 @@ def test_a_gather_that_faults_part_way_resumes_and_is_charged_once(case, engine,
     assert counts(result, *names) == [1, 32 + 1, 32 * 8]
 
 
+def test_the_allocation_engine_serves_a_gather_with_no_trap(case):
+    result = case("gather", "untouched", settings={"alloc.mode": "fixed"})
+    assert int(result.stdout()) == GATHERED
+    names = ["alloc.faults", "vector.faults", "vector.translations", "os.page_faults"]
+    assert counts(result, *names) == [1, 0, 32, 0]
+
+
 def test_a_fault_costs_the_flush(case):
     cycles = [
         total(
