@@ -3,6 +3,7 @@
 //   axpy [vector|scalar [LENGTH [ROUNDS]]]
 #include "vector_workload.h"
 
+// NOLINTBEGIN(bugprone-reserved-identifier): clang declares each intrinsic where it is used.
 VECTOR static void axpy_vector(double* y, double a, const double* x, size_t length) {
   for (size_t i = 0, vl; i < length; i += vl) {
     vl = __riscv_vsetvl_e64m8(length - i);
@@ -10,6 +11,7 @@ VECTOR static void axpy_vector(double* y, double a, const double* x, size_t leng
     __riscv_vse64(y + i, __riscv_vfmacc(__riscv_vle64_v_f64m8(y + i, vl), a, from, vl), vl);
   }
 }
+// NOLINTEND(bugprone-reserved-identifier)
 
 static void axpy_scalar(double* restrict y, double a, const double* restrict x, size_t length) {
 #pragma unroll 4

@@ -5,6 +5,7 @@
 
 enum { WALL = 1 << 30 };  // The cost just outside the grid.
 
+// NOLINTBEGIN(bugprone-reserved-identifier): clang declares each intrinsic where it is used.
 // Each extends the paths in `from`, whose neighbours on both sides can be read, by one row.
 VECTOR static void descend_vector(int32_t* to, const int32_t* from, const int32_t* costs,
                                   size_t columns) {
@@ -17,6 +18,7 @@ VECTOR static void descend_vector(int32_t* to, const int32_t* from, const int32_
     __riscv_vse32(to + i, __riscv_vadd(__riscv_vmin(sides, here, vl), cost, vl), vl);
   }
 }
+// NOLINTEND(bugprone-reserved-identifier)
 
 static int32_t least(int32_t left, int32_t right) { return left < right ? left : right; }
 

@@ -4,6 +4,7 @@
 
 #include "vector_workload.h"
 
+// NOLINTBEGIN(bugprone-reserved-identifier): clang declares each intrinsic where it is used.
 // A row's left and right neighbours come from slides, so that each point is loaded once.
 VECTOR static void relax_vector(double* to, const double* from, size_t rows, size_t columns) {
   for (size_t column = 1, vl; column + 1 < columns; column += vl) {
@@ -22,6 +23,7 @@ VECTOR static void relax_vector(double* to, const double* from, size_t rows, siz
     }
   }
 }
+// NOLINTEND(bugprone-reserved-identifier)
 
 static void relax_scalar(double* restrict to, const double* restrict from, size_t rows,
                          size_t columns) {

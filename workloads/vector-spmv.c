@@ -11,6 +11,7 @@ typedef struct {
   double* values;
 } Matrix;
 
+// NOLINTBEGIN(bugprone-reserved-identifier): clang declares each intrinsic where it is used.
 VECTOR static void multiply_vector(double* y, const Matrix* a, const double* x) {
   for (size_t row = 0; row < a->rows; ++row) {
     vfloat64m1_t sum = __riscv_vfmv_s_f_f64m1(0, 1);
@@ -23,6 +24,7 @@ VECTOR static void multiply_vector(double* y, const Matrix* a, const double* x) 
     y[row] = __riscv_vfmv_f(sum);
   }
 }
+// NOLINTEND(bugprone-reserved-identifier)
 
 static void multiply_scalar(double* y, const Matrix* a, const double* x) {
   for (size_t row = 0; row < a->rows; ++row) {

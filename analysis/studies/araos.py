@@ -22,6 +22,7 @@ KNEE_CAUSE = (
     "Our matrices are aligned to pages, and the kernel touches little else, so six pages and the "
     "stack fit in 8 entries."
 )
+RTL_CYCLES = {16: 2629, 32: 11455, 64: 70176}
 ENTRIES = [2, 4, 8, 16, 32, 64, 128]
 PLENTY = 1024  # TLB entries, so that no page of the run is ever missing.
 
@@ -40,6 +41,7 @@ def run(study: Study) -> None:
     context_switch(study)
     tick(study)
     own_workloads(study)
+    against_rtl(study)
     if cases:
         table_one(study, cases, size)
     else:
@@ -186,8 +188,14 @@ def tick(study: Study) -> None:
 
 
 def own_workloads(study: Study) -> None:
-    small = {"axpy": [2048], "jacobi-2d": [34, 2], "pathfinder": [256, 8], "vector-spmv": [128]}
-    sizes = study.size(quick=small, full={name: [] for name in ("matmul", *small)})
+    small: dict[str, list[int]] = {
+        "axpy": [2048],
+        "jacobi-2d": [34, 2],
+        "pathfinder": [256, 8],
+        "vector-spmv": [128],
+    }
+    defaults: dict[str, list[int]] = {name: [] for name in ("matmul", *small)}
+    sizes = study.size(quick=small, full=defaults)
     cases = {
         f"{name} {form}": {"program": name, "args": [form, *arguments]}
         for name, arguments in sizes.items()
@@ -202,6 +210,22 @@ def own_workloads(study: Study) -> None:
     table["speedup"] = table["scalar"] / table["vector"]
     study.section("The bundled workloads", "These are not RiVEC's programs, nor its sizes.")
     study.table("workloads", table, "Cycles in each kernel.")
+
+
+def against_rtl(study: Study) -> None:
+    # An assumption: Ara's own test SoC has SRAM in place of Cheshire's L2, so it is the fastest.
+    settings = {**BARE_METAL, **NO_TICK, "l2.latency": 4, "l1.miss_latency": 4}
+    settings |= {"vector.lanes": 4, "vector.vlen": 4096}
+    sides = {str(side): {"args": ["vector", side]} for side in RTL_CYCLES}
+    runs = study.sweep("rtl", "matmul", {"side": sides}, preset="araos", settings=settings)
+    for row in runs.table(region="kernel").to_dict("records"):
+        study.prediction(
+            f"Bare-metal matmul of side {row['side']} on 4 lanes",
+            RTL_CYCLES[int(row["side"])],
+            row["cycles"],
+            "cycles",
+            where="an RTL run of Ara's fmatmul, in aitesam961/ara-build-playground",
+        )
 
 
 def table_one(study: Study, cases: dict[str, dict[str, object]], size: str) -> None:
@@ -239,6 +263,7 @@ def table_one(study: Study, cases: dict[str, dict[str, object]], size: str) -> N
         None,
         errors.mean(),
         "%",
+        cause="The paper's compiler and C library are not ours; docs/araos.md lists the gaps.",
         where=where,
     )
     study.prediction("Their median error", None, errors.median(), "%", where=where)

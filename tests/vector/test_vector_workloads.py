@@ -85,6 +85,7 @@ def test_the_study_meets_the_paper_s_claims():
         assert claims[text].verdict == "agrees"
     assert 0 < claims["Most pollution from ticks"].ours < 0.5
     assert abs(claims["Saving and restoring the vector registers"].gap) < 0.2
+    assert abs(claims["Bare-metal matmul of side 64 on 4 lanes"].gap) < 0.05
     assert all(claim.row()["cause"] != "UNEXPLAINED" for claim in study.claims)
 
 
