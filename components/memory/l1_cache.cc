@@ -8,6 +8,7 @@
 
 namespace farside {
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat.
 L1Cache::L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& registry)
     : Cache(shape.line, shape.latency),
       ways_(shape.ways),

@@ -84,7 +84,7 @@ class L1Cache final : public Cache, private MemoryClient {
   unsigned line_shift_;
   Cycle miss_latency_;
   bool random_victims_, writes_through_;
-  std::minstd_rand random_;  // NOLINT(cert-msc*): runs must repeat.
+  std::minstd_rand random_;
   std::vector<Line> lines_;
   std::vector<Cycle> miss_slots_;  // When each is free.
   std::vector<Address> missing_;   // The line that each slot last asked for.

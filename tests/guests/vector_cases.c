@@ -50,8 +50,8 @@ static void nothing(void) {
 static void allow(int signal) {
   (void)signal;
   *page(0) = 100;
-  mprotect(page(ABSENT), PAGE,
-           PROT_READ);  // NOLINT(bugprone-signal-handler): it is a bare system call.
+  // NOLINTNEXTLINE(bugprone-signal-handler): it is a bare system call.
+  mprotect(page(ABSENT), PAGE, PROT_READ);
 }
 
 // One element from each page. Page ABSENT is "resident", "untouched" or "protected".

@@ -34,7 +34,7 @@ TEST(MultiplyAdd, GivesSoftFloatsResultsAndFlags) {
   constexpr std::uint32_t fmadd = 0x1a20f043;  // fmadd.d f0, f1, f2, f3, rounding as frm says.
   isa::Hart hart(128);
   const isa::Semantics execute = hart.semantics(fmadd);
-  std::mt19937_64 random(1);  // NOLINT(cert-msc*)
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   int exact = 0;
   for (int trial = 0; trial < 1'000'000; ++trial) {
     const double a = operand(random), b = operand(random);

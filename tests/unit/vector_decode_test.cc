@@ -134,7 +134,7 @@ class VectorDecode : public testing::Test {
 
   isa::Hart hart{register_bits};
   isa::Hart::VectorControl control{};
-  std::mt19937_64 random{1};  // NOLINT(cert-msc*)
+  std::mt19937_64 random{1};  // NOLINT(bugprone-random-generator-seed)
 };
 
 constexpr std::uint32_t odd_registers = 1U << 7 | 1U << 20;

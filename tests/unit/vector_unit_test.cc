@@ -69,6 +69,11 @@ struct FixedMemory final : MemoryPort {
   std::multimap<Cycle, MemoryRequest> due;
 };
 
+template <class Group>
+Group read(Config& config) {
+  return Group{{config}};
+}
+
 // The unit behind a core that issues nothing else.
 class Rig final : private VectorUnit::Client {
  public:
@@ -116,8 +121,8 @@ class Rig final : private VectorUnit::Client {
   FlatMmu mmu;
   FixedMemory memory;
   SnoopBus bus{memory};
-  L1Cache l1d{L1Params{{config_}}.data, 0, bus, registry_};
-  AraUnit unit{VectorParams{{config_}},
+  L1Cache l1d{read<L1Params>(config_).data, 0, bus, registry_};
+  AraUnit unit{read<VectorParams>(config_),
                {{0, Clock{1'000'000}, timeline_, registry_}, 0, hart, mmu, {}, l1d, bus}};
 };
 
