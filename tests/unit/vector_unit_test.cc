@@ -69,15 +69,16 @@ struct FixedMemory final : MemoryPort {
   std::multimap<Cycle, MemoryRequest> due;
 };
 
-template <class Group>
-Group read(Config& config) {
-  return Group{{config}};
-}
+struct RigParams : Params {
+  L1Params l1 = nested<L1Params>();
+  VectorParams vector = nested<VectorParams>();
+};
 
 // The unit behind a core that issues nothing else.
 class Rig final : private VectorUnit::Client {
  public:
-  explicit Rig(std::initializer_list<Config::Values::value_type> values = {}) : config_(values) {
+  explicit Rig(std::initializer_list<Config::Values::value_type> values = {})
+      : config_(values), params_{{config_}} {
     unit.report_to(*this);
     hart.x[base_register] = 0x10000;
     hart.x[stride_register] = 512;
@@ -112,6 +113,7 @@ class Rig final : private VectorUnit::Client {
   void vector_progress(Cycle /*cycle*/) override {}
 
   Config config_;
+  RigParams params_;
   Timeline timeline_{{64, 64, never}};
   StatRegistry registry_;
 
@@ -121,8 +123,8 @@ class Rig final : private VectorUnit::Client {
   FlatMmu mmu;
   FixedMemory memory;
   SnoopBus bus{memory};
-  L1Cache l1d{read<L1Params>(config_).data, 0, bus, registry_};
-  AraUnit unit{read<VectorParams>(config_),
+  L1Cache l1d{params_.l1.data, 0, bus, registry_};
+  AraUnit unit{params_.vector,
                {{0, Clock{1'000'000}, timeline_, registry_}, 0, hart, mmu, {}, l1d, bus}};
 };
 
