@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
   const uint64_t rounds = size_argument(argc, argv, 1, "ROUNDS", 8, 1, 1 << 20);
   const uint64_t pages = size_argument(argc, argv, 2, "PAGES", 16, 1, 1 << 20);
   const uint64_t work = size_argument(argc, argv, 3, "WORK", 500, 0, 1e9);
-  uint64_t** const blocks = allocated(malloc(rounds * sizeof *blocks));
+  uint64_t** const blocks = (uint64_t**)allocated(malloc(rounds * sizeof *blocks));
   uint64_t errors = 0, state = me + 1;
   shmem_barrier_all();
 

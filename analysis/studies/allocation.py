@@ -33,7 +33,7 @@ def _measure(study: Study, name: str, systems: dict[str, dict[str, object]]) -> 
         "growth",
         {"system": systems, "os.fragmentation": study.size(quick=[0, 100], full=[0, 50, 100])},
         settings={"nodes": study.size(quick=4, full=64)},
-        args=study.size(quick=[3, 8], full=[32, 16]),
+        args=study.size(quick=[3, 8], full=[8, 16]),
     )
     counts = ("alloc.pages_placed", "alloc.fallbacks_full", "core.stall_os")
     tails = analysis.percentiles(runs, "latency.atomic", REGION, at=(50, 99, 99.9, 100))

@@ -20,7 +20,7 @@ from farside.sweeps import Sweep
 
 PROGRAMS = ["spmv", "vvadd", "median", "transpose", "json"]
 MODES = ["software", "engine", "fixed"]
-GAINS = {"software": 34, "engine": 77, "fixed": 97}
+GAINS: dict[str, float] = {"software": 34, "engine": 77, "fixed": 97}
 FAULT_SPEEDUPS = {"software": 1.77, "engine": 15.2, "fixed": 45}
 TOTAL_FAULT_TIMES = {"engine": {"spmv": 7.0, "vvadd": 15.2}, "fixed": {"spmv": 10.5, "vvadd": 58.9}}
 
@@ -90,7 +90,7 @@ def _causes(table: pd.DataFrame) -> dict[str, str]:
             of its runs. Our in-order core is slow on the benchmarks' own work but runs the kernel
             at one instruction a cycle, with none of the misses that 2 KiB caches would cause.""",
         "software": f"""Ours costs Linux 6.12's path for a fault that allocates nothing, plus the
-            library: {cycles["software"]} cycles against {cycles["os"]}. So it also skips clearing
+            library: {cycles["software"]} cycles against {cycles["os"]}. It also skips clearing
             and all accounting. The thesis's modified Linux 5.11 is not published.""",
         "hardware": f"""Our faults take {cycles["engine"]} cycles on the engine and
             {cycles["fixed"]} in the circuit, against {cycles["os"]} in the OS. Our engine is
@@ -184,7 +184,12 @@ def run(study: Study) -> None:
         ]:
             study.prediction(f"{text}, {mode}, clearing at the fault", None, ours, unit)
 
-    study.section("Energy", "Dynamic energy of whole runs, so that clearing the pool is counted.")
+    study.section(
+        "Energy",
+        "Dynamic energy of whole runs. Clearing at install writes each page to DRAM before the "
+        "program fetches it again, and once more when it is freed. Clearing at the fault leaves "
+        "the page in the L2 for its first use.",
+    )
     cuts = plots.bars(installed, "program", "energy_cut_in_all", "alloc.mode", ylabel="times less")
     study.figure("energy", cuts, "Against the OS, clearing as the pool is installed.")
     for table, when in [(installed, "as the pool is installed"), (at_fault, "at the fault")]:

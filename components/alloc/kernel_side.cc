@@ -8,7 +8,7 @@
 namespace farside::alloc {
 namespace {
 
-const std::string circuits_policy = "ultrafast";
+constexpr std::string_view circuits_policy = "ultrafast";
 // In the fault handler there is no idle hart, so this much background work follows each call.
 constexpr unsigned most_inline_pieces = 64;
 

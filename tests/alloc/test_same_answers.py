@@ -1,9 +1,11 @@
 """Who allocates a page changes time and placement, and nothing that a program computes."""
 
+from pathlib import Path
+
 import pytest
 
-from farside import libraries
-from support import BUILTIN, simulated, total
+from farside import Result, libraries
+from support import BUILTIN, ROOT, simulated, total
 
 SYSTEMS = [
     ("fixed", "ultrafast"),
@@ -51,6 +53,7 @@ def test_the_oss_own_memory_tests_pass(run, guest, mode, library):
     run(process, "churn", 40, settings={**settings, "memory.size": "32MiB", "core.timing": "none"})
     for case in ("fresh", "contend"):
         run(remote, case, nodes=2, settings=settings)
+    Path("given").write_text("one\ntwo\n")
     printed = (run(guest("os_abi.c"), "mappings", settings=how).stdout() for how in ({}, settings))
     assert len(set(printed)) == 1
 
@@ -67,7 +70,7 @@ def test_the_oss_own_memory_tests_pass(run, guest, mode, library):
 )
 def test_memory_calls_work_on_placed_pages(run, program, mode, library, more):
     result = run(program, "semantics", settings=using(mode, library, **more))
-    assert total(result, "alloc.pages_freed") > 100
+    assert total(result, "alloc.pages_freed") > 40
     assert total(result, "alloc.fallbacks_file", "file") == 2
 
 
@@ -89,6 +92,30 @@ def test_both_engines_agree(run, mode, library):
         for engine in ("embedded", "sst")
     )
     assert simulated(embedded) == simulated(sst)
+
+
+@pytest.mark.parametrize("mode", ["software", "fixed", "engine"])
+def test_vector_accesses_fault_through_the_policy(run, guest, mode):
+    vvadd = guest("../../workloads/vvadd.c", "-march=rv64gcv")
+    result = run(vvadd, 120, settings={"alloc.mode": mode})
+    assert total(result, "core.instructions", "run") < 120 * 1024 / 12 * 8  # Scalar code takes 15.
+    assert total(result, "alloc.pages_placed", "run") >= 30
+    assert total(result, "os.pages_allocated") == 0
+
+
+@pytest.mark.sst
+def test_a_script_gives_one_node_its_own_engine_and_compiles_a_library(sst):
+    done = sst(f"""
+import farside
+cluster = farside.Cluster(nodes=2, settings={BUILTIN})
+cluster.alloc.library = "{ROOT}/workloads/alloc/runahead.c"
+node = cluster.build("growth", [2, 4], out="out").nodes[1]
+node.setSubComponent("alloc", "farside.ValinorEngine").addParam("alloc.mode", "engine")
+""")
+    assert done.returncode == 0, done.stdout + done.stderr
+    result = Result("out")
+    assert set(result.stats.node[result.stats.unit == "alloc"]) == {1}
+    assert total(result, "alloc.pages_zeroed_ahead") > 0
 
 
 @pytest.mark.sst

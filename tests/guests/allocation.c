@@ -1,5 +1,5 @@
 // allocation CASE [NUMBER...]: first touches, and everything that may later happen to their pages.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #include <assert.h>
 #include <errno.h>
 #include <farside_engine.h>
@@ -85,7 +85,7 @@ static void reuse(void) {
   munmap((void*)(area + 10 * WORDS), 5 * PAGE);
   assert(faults(area + 10 * WORDS, 0) && faults(area + 14 * WORDS, 0));
   check(area, 15, 80);
-  mmap((void*)area, 20 * PAGE, RW, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  assert(mmap((void*)area, 20 * PAGE, RW, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == area);
   fill(area, 20);
   check(area, 0, 80);
   munmap((void*)area, 80 * PAGE);
@@ -303,7 +303,7 @@ int main(int argc, char** argv) {
   } cases[] = {CASE(semantics), CASE(overflow), CASE(threads), CASE(touch),
                CASE(retouch),   CASE(frames),   CASE(streams), CASE(churn),
                CASE(calls),     CASE(tamper),   CASE(remote),  CASE(ask)};
-  for (int i = 2; i < argc; ++i) number[i - 2] = atol(argv[i]);
+  for (int i = 2; i < argc; ++i) number[i - 2] = strtol(argv[i], NULL, 10);
   for (size_t i = 0; i < sizeof cases / sizeof *cases; ++i) {
     if (strcmp(argv[1], cases[i].name) != 0) continue;
     cases[i].run();

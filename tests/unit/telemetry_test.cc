@@ -10,6 +10,11 @@
 namespace farside {
 namespace {
 
+template <class Group>
+Group read(Config& config) {
+  return Group{{config}};
+}
+
 struct Watched {
   explicit Watched(Config::Values values) : config(std::move(values)) { telemetry.connect(memory); }
 
@@ -26,8 +31,8 @@ struct Watched {
   Clock clock{2'000'000'000};
   Timeline timeline{{64, 64, never}};
   StatRegistry registry;
-  BuiltinMemory memory{BuiltinMemory::Settings{{config}}, {0, clock, timeline, registry}};
-  alloc::Telemetry telemetry{alloc::Geometry{{config}}, clock};
+  BuiltinMemory memory{read<BuiltinMemory::Settings>(config), {0, clock, timeline, registry}};
+  alloc::Telemetry telemetry{read<alloc::Geometry>(config), clock};
 };
 
 TEST(Telemetry, FramesConflictInDramExactlyWhenItSaysTheyShareABank) {
