@@ -6,6 +6,7 @@ HAVE_SST := $(shell command -v sst-config)
 INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check
 PRODUCT := $(shell find analysis cmake components isa network sst-configs workloads \
              -not -path '*/__pycache__*') CMakeLists.txt pyproject.toml
+TEST_PACKAGES := $(shell sed 's/\#.*//' tests/debian-packages.txt)
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: run build test check lint format docs bench clean FORCE
@@ -40,14 +41,15 @@ clean:
 	rm -rf .venv build
 
 .venv/build.done: pyproject.toml
-	$(PYTHON) -c 'import ensurepip' 2>/dev/null || tests/need-packages python3-venv
+	@tests/need-packages $$($(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv) \
+	  $(if $(filter-out run build docs,$(MAKECMDGOALS)),$(TEST_PACKAGES))
 	$(PYTHON) -m venv .venv
 	$(INSTALL) 'pip>=25.1'
 	$(INSTALL) --group build
 	@touch $@
 
 .venv/system.done: tests/debian-packages.txt | .venv/build.done
-	tests/need-packages $$(sed 's/#.*//' $<)
+	@tests/need-packages $(TEST_PACKAGES)
 	@touch $@
 
 .venv/test.done: .venv/build.done .venv/system.done

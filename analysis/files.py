@@ -24,7 +24,7 @@ COLUMNS = {
 }
 _LINK = [
     ("link", "packets", "packets", "Sent from a router's port; node is the router, index the port"),
-    ("link", "bytes", "bytes", "Those packets, in whole flits; Merlin leaves out the padding"),
+    ("link", "bytes", "bytes", "Those packets, in whole flits"),
 ]
 
 

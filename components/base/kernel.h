@@ -50,6 +50,7 @@ struct Turn {
 struct RemoteFault {
   CoreId core;
   Address pc;
+  Address return_address;  // What ra held at `pc`.
   Cycle issued;
   Address address;
   std::string cause;

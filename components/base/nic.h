@@ -26,6 +26,7 @@ struct NicRequest {
   isa::xbgas::Operation operation;
   CoreId core;
   Address pc;
+  Address return_address;  // For a crash report: the issuing call may have returned by then.
   NicClient* client;
 };
 

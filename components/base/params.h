@@ -67,7 +67,6 @@ class Params {
  public:
   Params(Config& config) : config_(&config) {}  // NOLINT(*-explicit-*)
 
- protected:
   using Text = std::string_view;
 
   std::uint64_t count(Text key, Text fallback, Range range, Text meaning) {

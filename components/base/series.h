@@ -12,7 +12,7 @@ class Series {
   // Any key but ~0. The reference lasts until another key is added.
   std::uint64_t& operator[](std::uint64_t key) {
     Slot& slot = slot_for(key);
-    return slot.key == key ? slot.value : add(key);
+    return slot.key == key ? slot.value : insert(key);
   }
 
   // Calls `visit(key, value)` in no useful order.
@@ -40,7 +40,7 @@ class Series {
     return slots_[place];
   }
 
-  [[gnu::noinline]] std::uint64_t& add(std::uint64_t key) {
+  [[gnu::noinline]] std::uint64_t& insert(std::uint64_t key) {
     if (2 * ++used_ > slots_.size()) {
       --shift_;
       for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {

@@ -89,7 +89,8 @@ class MerlinPort final : public NetworkSlot, public DocumentsParams<LinkParams> 
     if (packet.kind == Packet::Kind::request) ++unanswered_;
     if (!watching_) watch_again();
     waiting_.push_back(new Network::Request(packet.destination, packet.source,
-                                            std::size_t{8} * packet.wire_bytes, true, true, event));
+                                            8 * link_->flits(packet) * link_->flit, true, true,
+                                            event));
     drain(0);
   }
 

@@ -1,6 +1,7 @@
 #include "components/xbgas/core_arbiter.h"
 
 #include "components/xbgas/effect.h"
+#include "isa/registers.h"
 
 namespace farside {
 
@@ -32,7 +33,7 @@ bool CoreArbiter::send(const Operation& operation, Address pc) {
     client_->remote_progress(operation.result_register);
     return true;
   }
-  if (!nic_.submit({operation, core_, pc, this})) return false;
+  if (!nic_.submit({operation, core_, pc, hart_.x[isa::reg::ra], this})) return false;
   if (operation.action == Action::load_reserved) reserved_ = operation.space;
   if (operation.action == Action::store_conditional) reserved_.reset();
   ++counter_for(operation.action);

@@ -222,8 +222,8 @@ void XbgasNic::measure(const Transfer& transfer, const Journey& journey) {
 
 void XbgasNic::fault(std::uint32_t tag, Address address, const std::string& cause) {
   const Transfer& transfer = operations_[tag];
-  wiring_.kernel.remote_fault(
-      {transfer.request.core, transfer.request.pc, transfer.issued, address, cause});
+  wiring_.kernel.remote_fault({transfer.request.core, transfer.request.pc,
+                               transfer.request.return_address, transfer.issued, address, cause});
 }
 
 }  // namespace farside

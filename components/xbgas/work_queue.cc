@@ -117,8 +117,9 @@ void WorkQueue::issue(std::uint64_t /*unused*/) {
                                       : descriptor.values[action == Action::compare_swap ? 1 : 0];
     next.returns_value = action == Action::load || (is_atomic(action) && descriptor.local != 0);
     const Bytes inline_bytes = descriptor.opcode == write_inline_opcode ? descriptor.bytes : 0;
-    if (!sender_.post({operation, last_store_.core, last_store_.pc, &next}, descriptor.node,
-                      std::as_bytes(std::span(descriptor.values)).first(inline_bytes))) {
+    if (!sender_.post(
+            {operation, last_store_.core, last_store_.pc, last_store_.return_address, &next},
+            descriptor.node, std::as_bytes(std::span(descriptor.values)).first(inline_bytes))) {
       return;
     }
   }
@@ -185,7 +186,8 @@ Task<bool> WorkQueue::write(Address address, std::uint64_t value, Bytes size) {
 }
 
 void WorkQueue::fault(Address address, const std::string& cause) {
-  wiring_.kernel.remote_fault({last_store_.core, last_store_.pc, timeline_.now(), address, cause});
+  wiring_.kernel.remote_fault({last_store_.core, last_store_.pc, last_store_.return_address,
+                               timeline_.now(), address, cause});
 }
 
 }  // namespace farside

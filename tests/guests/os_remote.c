@@ -1,5 +1,6 @@
 // Remote accesses that meet paging and local atomics. Node 0 acts on node 1, whose namespace is 2.
 #include <farside.h>
+#include <shmem.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <xbgas.h>
@@ -68,6 +69,11 @@ __attribute__((noinline)) static void stray(char** unused) {
   xbrtime_barrier();
 }
 
+__attribute__((noinline)) static void stray_and_go_on(char** unused) {
+  if (first) shmem_long_p((long*)pages, 1, 1);  // Strays without waiting.
+  xbrtime_barrier();
+}
+
 int main(int argc, char** argv) {
   xbrtime_init();
   first = xbrtime_mype() == 0;
@@ -75,5 +81,6 @@ int main(int argc, char** argv) {
   CASE(contend);
   CASE(ping_pong);
   CASE(stray);
+  CASE(stray_and_go_on);
   return 2;
 }

@@ -66,3 +66,9 @@ def test_a_remote_fault_names_the_call_and_the_target(run, guest):
     result = run(guest("os_remote.c", "-g"), "stray", nodes=2, status="failed")
     assert re.search(r"node 0 failed .*node 1 .* 0x100000000", result.message)
     assert ("stray", line_of("// Strays.", "os_remote.c")) in frames(result)
+
+
+def test_a_remote_fault_names_a_call_that_has_already_returned(run, guest):
+    result = run(guest("os_remote.c", "-g"), "stray_and_go_on", nodes=2, status="failed")
+    line = line_of("// Strays without waiting.", "os_remote.c")
+    assert ("stray_and_go_on", line) in frames(result)

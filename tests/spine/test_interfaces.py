@@ -7,6 +7,7 @@ from pathlib import Path
 import farside
 import farside.analysis
 from farside import programs
+from support import HAVE_SST
 
 ECHO = r"""
 #include <stdio.h>
@@ -63,3 +64,10 @@ def test_a_results_config_reruns_it(run):
 def test_params_lists_every_key_of_a_result(cli, run):
     listed = {line.split()[0] for line in cli("params").stdout.splitlines()}
     assert listed == set(run("gups", 2).config) - {"program", "args"}
+
+
+def test_doctor_reports_each_part(cli):
+    done = cli("doctor")
+    assert done.returncode == 0, done.stdout + done.stderr
+    states = [line.split()[0] for line in done.stdout.splitlines()]
+    assert states == ["ok", "ok", *["ok" if HAVE_SST else "absent"] * 2]

@@ -15,12 +15,7 @@ namespace {
 
 constexpr Picoseconds ns = 1000;
 
-// Clang misjudges access to Params when these settings are built directly.
-struct Reader : Params {
-  BuiltinNetwork::Settings settings = nested<BuiltinNetwork::Settings>();
-};
-
-BuiltinNetwork::Settings settings_of(Config& config) { return Reader{{config}}.settings; }
+BuiltinNetwork::Settings settings_of(Config& config) { return {{config}}; }
 
 class Bench final : BuiltinNetwork::Receiver {
  public:

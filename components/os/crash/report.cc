@@ -139,7 +139,11 @@ std::string registers_of(const Context& context) {
 
 // A thread that waits for its access is still in the call that issued it. Another has gone on.
 std::string history_of(const Process& process, const RemoteFault& fault) {
-  std::string issue = "\n  issued by:" + list(process, {{fault.pc, 0, 0, Address{0}}});
+  // Its stack may be gone, but a function that has called no other still has its caller in ra.
+  Frames issuers{{fault.pc, 0, 0, fault.return_address}};
+  const std::optional<FrameLayout> found = frame_layout(process.space, *process.program, fault.pc);
+  if (found && found->ra_is_intact) issuers.push_back({fault.return_address, 0, 0});
+  std::string issue = "\n  issued by:" + list(process, issuers);
   const Thread* thread = process.scheduler.on_core(fault.core);
   if (thread == nullptr) return issue;
   const Context context = process.scheduler.context_of(*thread);
