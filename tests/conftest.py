@@ -1,3 +1,4 @@
+import fcntl
 import itertools
 import subprocess
 
@@ -27,6 +28,26 @@ def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def take_all_cores(tmp_path_factory):
+    """Call it to wait until no other test runs. SST's ranks and threads spin as they wait for each
+    other, so they crawl if they must share a core."""
+    shared = tmp_path_factory.getbasetemp().parent
+    with (shared / "queue.lock").open("w") as queue, (shared / "cores.lock").open("w") as cores:
+
+        def take(how=fcntl.LOCK_EX):
+            for file, step in (
+                (cores, fcntl.LOCK_UN),
+                (queue, fcntl.LOCK_EX),
+                (cores, how),
+                (queue, fcntl.LOCK_UN),
+            ):
+                fcntl.flock(file, step)
+
+        take(fcntl.LOCK_SH)
+        yield take
+
+
 @pytest.fixture(params=["embedded", pytest.param("sst", marks=pytest.mark.sst)])
 def engine(request):
     return request.param
@@ -51,10 +72,12 @@ def guest(tmp_path_factory):
 
 
 @pytest.fixture
-def run():
+def run(take_all_cores):
     """run(program, *args, nodes=1, settings={...}, status="ok", **options of Cluster.run)."""
 
     def run_and_check(program, *args, nodes=1, preset="xbgas", settings=None, status="ok", **how):
+        if how.get("ranks", 1) * how.get("threads", 1) > 1:
+            take_all_cores()
         result = farside.Cluster(nodes, preset, settings).run(program, args, **how)
         assert result.status == status, (result.message, result.stdout(), result.stderr())
         return result
@@ -73,11 +96,13 @@ def cli():
 
 
 @pytest.fixture
-def sst(tmp_path):
+def sst(tmp_path, take_all_cores):
     """sst(script, *args, ranks=1) runs plain `sst` on a path, or on a script's text."""
     numbers = itertools.count()
 
     def command(script, *args, ranks=1, options=()):
+        if ranks > 1:
+            take_all_cores()
         if isinstance(script, str):
             path = tmp_path / f"script{next(numbers)}.py"
             path.write_text(script)

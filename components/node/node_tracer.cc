@@ -169,7 +169,8 @@ void NodeTracer::begin_region(const std::string& name, Cycle cycle) {
 
 void NodeTracer::end_region(const std::string& name, Cycle cycle) {
   Region& region = regions_[name];
-  if (region.depth == 0 || --region.depth != 0) return;
+  if (region.depth == 0) return;
+  if (--region.depth != 0) return;
   span("regions", name, region.began, std::max(cycle, region.began), "");
 }
 

@@ -42,8 +42,8 @@ Bytes Areas::allowed(Address begin, Bytes size, Access access) const {
 }
 
 bool Areas::is_free(Address begin, Address end) const {
-  auto after = by_begin_.lower_bound(end);
-  return after == by_begin_.begin() || (--after)->second.end <= begin;
+  const auto after = by_begin_.lower_bound(end);
+  return after == by_begin_.begin() || std::prev(after)->second.end <= begin;
 }
 
 std::optional<Address> Areas::find_gap(Bytes size, Bytes alignment, Address top) const {

@@ -24,7 +24,7 @@ static char* map(size_t size) {
 }
 
 static void churn(char** words) {
-  for (long round = atol(words[0]); round > 0; --round) {
+  for (long round = strtol(words[0], NULL, 10); round > 0; --round) {
     volatile char* pages = map(MEBIBYTE);
     for (long at = round % PAGE; at < MEBIBYTE; at += PAGE) {
       pages[at] = 1;
@@ -36,7 +36,7 @@ static void churn(char** words) {
 
 // Stores to fresh pages, `step` apart, in the region "first", and again in "second".
 static void touch(char** words) {
-  const long count = atol(words[0]), step = atol(words[1]);
+  const long count = strtol(words[0], NULL, 10), step = strtol(words[1], NULL, 10);
   volatile char* pages = mmap((void*)(1L << 32), count * step, PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   for (volatile int pass = 0; pass < 2; ++pass) {
@@ -147,7 +147,7 @@ static void unknown(char** unused) {
 }
 
 __attribute__((noinline)) static int inner(volatile int* pointer, char how) {
-  assert(how != 'a');
+  assert(how != 'a');  // NOLINT(bugprone-signal-handler)
   if (how == 's') raise(SIGUSR1);
   return *pointer;  // Faults.
 }
@@ -162,7 +162,7 @@ static void in_handler(int number) { stage = inner(NULL, 0); }
 
 __attribute__((noinline)) static void crash(char** words) {
   signal(SIGUSR1, in_handler);
-  stage = middle(atoi(words[1]), words[0][0]);  // Calls middle.
+  stage = middle(strtol(words[1], NULL, 10), words[0][0]);  // Calls middle.
 }
 
 int main(int argc, char** argv) {

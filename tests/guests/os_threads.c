@@ -49,8 +49,8 @@ static void* take_turns(void* index) {
 }
 
 static void ring(char** words) {
-  players = atol(words[0]);
-  rounds = atol(words[1]);
+  players = strtol(words[0], NULL, 10);
+  rounds = strtol(words[1], NULL, 10);
   in_threads(players, take_turns);
   CHECK(turn == players * rounds);
 }

@@ -235,7 +235,7 @@ static void heap(void) {
   CHECK(shmem_calloc(SIZE_MAX / 2, 4) == NULL && shmem_align(48, 8) == NULL);
   long *first = shmem_malloc(64), *second = shmem_align(4096, 8);
   CHECK((uintptr_t)second % 4096 == 0 && shmem_addr_accessible(second, right));
-  CHECK(!shmem_addr_accessible(&first, right) && !shmem_addr_accessible(second, pes));
+  CHECK(!shmem_addr_accessible((void*)&first, right) && !shmem_addr_accessible(second, pes));
   shmem_p(&first[7], (long)me, right);
   CHECK(shmem_realloc(first, 4096) == first && shmem_realloc(first, SIZE_MAX) == NULL);
   long* moved = shmem_realloc(first, 5000);

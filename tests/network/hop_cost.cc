@@ -17,6 +17,7 @@ namespace {
 class Traffic final : BuiltinNetwork::Receiver {
  public:
   // NOLINTNEXTLINE(*-random-generator-seed)
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): every run has the same traffic.
   explicit Traffic(const BuiltinNetwork::Settings& settings)
       : nodes_(settings.nodes), network_(settings, *this) {}
 

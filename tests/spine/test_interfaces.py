@@ -66,7 +66,8 @@ def test_params_lists_every_key_of_a_result(cli, run):
     assert listed == set(run("gups", 2).config) - {"program", "args"}
 
 
-def test_doctor_reports_each_part(cli):
+def test_doctor_reports_each_part(cli, take_all_cores):
+    take_all_cores()
     done = cli("doctor")
     assert done.returncode == 0, done.stdout + done.stderr
     states = [line.split()[0] for line in done.stdout.splitlines()]

@@ -18,7 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def parameter_rows(preset: str) -> list[tuple[str, ...]]:
     cluster = Cluster(preset=preset)
-    return [("Key", "Default", "Accepts", "Meaning")] + [
+    header: tuple[str, ...] = ("Key", "Default", "Accepts", "Meaning")
+    return [header] + [
         (key, str(cluster[key]), about["accepts"], about["meaning"])
         for key, about in catalogue.parameters().items()
         if key not in PER_RUN
@@ -26,7 +27,8 @@ def parameter_rows(preset: str) -> list[tuple[str, ...]]:
 
 
 def statistic_rows() -> list[tuple[str, ...]]:
-    return [("Unit.statistic", "Counted in", "Meaning")] + [
+    header: tuple[str, ...] = ("Unit.statistic", "Counted in", "Meaning")
+    return [header] + [
         (f"{about['unit']}.{about['statistic']}", about["measure"], about["meaning"])
         for about in sorted(catalogue.statistics(), key=lambda about: about["unit"])
     ]
