@@ -107,7 +107,9 @@ def test_entropy_follows_the_seed_and_the_node(run, process):
     "options",
     [[], ["--stdin", "text"], pytest.param(["--ranks=2", "--stdin=-"], marks=pytest.mark.sst)],
 )
-def test_every_node_reads_all_of_standard_input(guest, options):
+def test_every_node_reads_all_of_standard_input(guest, options, take_all_cores):
+    if "--ranks=2" in options:
+        take_all_cores()
     Path("text").write_text("hello\n")
     program = guest("os_abi.c")
     command = [FARSIDE, "run", "--nodes=2", "--set=l2.size=64KiB", *options, program, "--", "start"]
