@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ ROOT = Path(__file__).resolve().parents[1]
 FARSIDE = Path(sys.executable).with_name("farside")
 SPIKE = Path(importlib.util.find_spec("riscv").origin).parent / "data" / "bin" / "spike"
 HAVE_SST = shutil.which("sst-config") is not None
+# Large grids of cases are sampled unless this is set.
+EVERY_CASE = bool(os.environ.get("FARSIDE_EVERY_CASE"))
 BUILTIN = {"memory.model": "builtin", "network.model": "builtin"}
 
 

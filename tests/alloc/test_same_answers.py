@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from farside import Result, libraries
-from support import BUILTIN, ROOT, simulated, total
+from support import BUILTIN, EVERY_CASE, ROOT, simulated, total
 
 SYSTEMS = [
     ("fixed", "ultrafast"),
@@ -37,8 +37,11 @@ def test_the_memory_cases_hold_under_the_os(run, program):
 
 @each_system
 def test_workloads_verify(run, mode, library):
+    """Each system takes a different quarter of the workloads, unless every case is asked for."""
+    step = 1 if EVERY_CASE else 4
+    first = SYSTEMS.index((mode, library)) % step
     for nodes, workloads in [(1, ALONE), (3, ON_THREE_NODES)]:
-        for name, args in workloads.items():
+        for name, args in list(workloads.items())[first::step]:
             result = run(name, *args.split(), nodes=nodes, settings=using(mode, library))
             assert result.stdout().endswith("verification passed\n")
             assert " placed 0 pages" not in libraries.summary(result)

@@ -1,15 +1,14 @@
 """Each workload checks its own answer. These run them on a pairwise cover of the machines.
 
-FARSIDE_EVERY_MACHINE=1 runs every combination instead.
+FARSIDE_EVERY_CASE=1 runs every combination instead.
 """
 
 import itertools
-import os
 
 import pytest
 
 from farside import catalogue
-from support import total
+from support import EVERY_CASE, total
 
 WORKLOADS = {
     "gups": "update",
@@ -50,7 +49,7 @@ def pairwise(*choices):
         yield best
 
 
-cover = itertools.product if os.environ.get("FARSIDE_EVERY_MACHINE") else pairwise
+cover = itertools.product if EVERY_CASE else pairwise
 
 
 @pytest.mark.parametrize(
