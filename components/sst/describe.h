@@ -23,12 +23,15 @@ std::string name_of(const Statistic& statistic);
 template <class... Groups>
 struct DocumentsParams {
   static const std::vector<SST::ElementInfoParam>& ELI_getParams() {
-    static const auto documented = [] {
-      Config config;
-      (Groups{{config}}, ...);
-      return document(config);
-    }();
+    static const auto documented = document(defaults());
     return documented;
+  }
+
+ private:
+  static Config defaults() {
+    Config config;
+    (Groups{{config}}, ...);
+    return config;
   }
 };
 
