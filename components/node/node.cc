@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "components/accelerator/cluster.h"
 #include "components/base/text.h"
 
 namespace farside {
 
 std::vector<Statistic> Node::statistics() {
   return declarations_of(NodeStats{{"node"}}, L1Stats{{"l1i"}}, L1Stats{{"l1d"}},
-                         L1DataStats{{"l1d"}}, ArbiterStats{{"arbiter"}}, OsStats{{"os"}});
+                         L1DataStats{{"l1d"}}, ArbiterStats{{"arbiter"}}, OsStats{{"os"}},
+                         accelerator::ClusterStats{{"accelerator"}}, accelerator::RabStats{{"rab"}});
 }
 
 Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts& parts)
@@ -45,6 +47,11 @@ Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost
   for (CoreId core = 0; core < settings.cores; ++core) {
     Cpu& cpu = *cpus_.emplace_back(std::make_unique<Cpu>(*this, core, settings, parts));
     kernel_.process().scheduler.add_core(*cpu.core, cpu.hart);
+  }
+  if (settings.accelerator.present) {
+    accelerator_ = std::make_unique<accelerator::Cluster>(
+        settings.accelerator, accelerator::Wiring{context_, space_, bus_, bus_.below(), kernel_});
+    kernel_.process().accelerator = accelerator_.get();
   }
 }
 

@@ -4,6 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "components/accelerator/settings.h"
+#include "components/base/accelerator.h"
 #include "components/base/wiring.h"
 #include "components/memory/snoop_bus.h"
 #include "components/mmu/sv39_space.h"
@@ -52,6 +54,7 @@ class Node {
     L1Params l1 = nested<L1Params>();
     ProcessParams process = nested<ProcessParams>();
     TraceParams trace = nested<TraceParams>();
+    accelerator::Settings accelerator = nested<accelerator::Settings>();
   };
 
   // Those of the units that cannot be replaced.
@@ -112,6 +115,7 @@ class Node {
   std::unique_ptr<Mmu> nic_mmu_;
   std::unique_ptr<Nic> nic_;
   std::vector<std::unique_ptr<Cpu>> cpus_;
+  std::unique_ptr<Accelerator> accelerator_;
 };
 
 }  // namespace farside

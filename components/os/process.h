@@ -59,6 +59,7 @@ struct Limit {
   std::uint64_t soft, hard;
 };
 
+class Accelerator;
 class Files;
 
 struct Process {
@@ -106,6 +107,8 @@ struct Process {
   Cycle ended = 0;
   std::optional<Finding> failure;
   std::set<std::string> warnings;
+
+  Accelerator* accelerator = nullptr;  // Null if the node has none.
 };
 
 // Maps the program, builds its stack, and returns the registers that it starts with.

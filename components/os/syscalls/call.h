@@ -85,6 +85,7 @@ std::span<const Syscall> signal_calls();
 std::span<const Syscall> system_calls();
 std::span<const Syscall> farside_calls();
 std::span<const Syscall> engine_calls();
+std::span<const Syscall> accelerator_calls();
 std::map<std::uint64_t, std::string> call_names();
 
 // Runs the call and leaves its result in the thread's a0, or blocks the thread.

@@ -62,6 +62,7 @@ constexpr auto runs = std::to_array<Run>({
     {9200, "farside_region_begin farside_region_end farside_set_namespaces"},
     {9210, "farside_shmem_settings"},
     {9300, "farside_alloc_install farside_alloc_start farside_alloc_end"},
+    {9400, "farside_offload_workers farside_offload_start farside_offload_wait"},
 });
 
 }  // namespace

@@ -1,0 +1,66 @@
+"""Each workload checks the accelerator's answer against the host's own."""
+
+import pytest
+
+from farside.analysis.study import run_study
+from support import BUILTIN, simulated, total
+
+WORKLOADS = {
+    "rab-miss": [40, 100],
+    "pointer-chasing": [150, 1036],
+    "forest": [9, 1036, 10, 30],
+    "memory-copy": [160, 2, 1],
+    "pagerank": [300, 2],
+    "hough": [2, 8, 16],
+    "faces": [4, 26],
+}
+HANDLERS = ["accelerator", "host", "ideal"]
+
+
+@pytest.mark.parametrize("mode", ["os", "software", "fixed", "engine"])
+@pytest.mark.parametrize("handler", HANDLERS)
+def test_every_workload_gives_the_hosts_answer(run, handler, mode):
+    settings = {"rab.handler": handler, "alloc.mode": mode, "alloc.pool": "4MiB"}
+    for name, args in WORKLOADS.items():
+        result = run(name, *args, preset="rab", settings=settings)
+        assert result.stdout().endswith("verification passed\n"), name
+
+
+@pytest.mark.sst
+@pytest.mark.parametrize(("number", "name"), enumerate(WORKLOADS))
+def test_both_engines_agree(run, number, name):
+    settings = {
+        **BUILTIN,
+        "rab.handler": HANDLERS[number % 3],
+        "alloc.mode": ["os", "engine", "software", "fixed"][number % 4],
+        "alloc.pool": "4MiB",
+    }
+    embedded, sst = (
+        run(name, *WORKLOADS[name], preset="rab", settings=settings, engine=engine)
+        for engine in ("embedded", "sst")
+    )
+    assert simulated(embedded) == simulated(sst)
+
+
+@pytest.mark.sst
+def test_it_runs_over_memhierarchy(run):
+    settings = {"memory.model": "memhierarchy"}
+    result = run("pointer-chasing", 50, 1036, preset="rab", settings=settings, engine="sst")
+    assert result.stdout().endswith("verification passed\n")
+
+
+@pytest.mark.parametrize(("handler", "slices"), [("accelerator", 29), ("host", 32)])
+def test_the_knee_is_where_the_pages_outnumber_the_slices(run, handler, slices):
+    def misses(pages):
+        settings = {"rab.handler": handler}
+        result = run("rab-miss", pages, 10 * pages, 0, preset="rab", settings=settings)
+        return total(result, "rab.misses") - 1  # The first is for the job's description.
+
+    assert misses(slices) == slices
+    assert misses(slices + 1) == 10 * (slices + 1)
+
+
+def test_the_study_explains_each_large_gap():
+    claims = run_study("rab", quick=True).claims_table()
+    assert "not measured" not in set(claims["verdict"])
+    assert "UNEXPLAINED" not in set(claims["cause"])
