@@ -101,8 +101,11 @@ int main(int argc, char** argv) {
     trees[number] = allocated(malloc(sizeof(struct vertex) << levels));
     for (uint32_t at = 0; at < 1U << levels; ++at) {
       const uint32_t bits = next_random();
-      trees[number][at] = (struct vertex){bits % (2 * FEATURES), in_patch(bits >> 4),
-                                          in_patch(bits >> 12), (int32_t)(bits >> 30) - 2, {0}};
+      trees[number][at] = (struct vertex){bits % (2 * FEATURES),
+                                          in_patch(bits >> 4),
+                                          in_patch(bits >> 12),
+                                          (int32_t)(bits >> 30) - 2,
+                                          {0}};
     }
   }
   struct job job = {host->features[0],        trees, resident(sizeof host->votes), count,

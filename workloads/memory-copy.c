@@ -21,7 +21,7 @@ static uint32_t add_block(uint32_t sum, const uint32_t* block) {
 static void kernel(void* argument) {
   if (farside_worker() != 0) return;
   const struct job job = *(struct job*)argument;
-  uint32_t(*local)[BLOCK_WORDS] = farside_scratchpad();
+  uint32_t (*local)[BLOCK_WORDS] = farside_scratchpad();
   const uint32_t total = job.blocks * job.iterations;
   uint32_t sum = 0;
   for (uint32_t turn = 0; turn <= total; ++turn) {

@@ -38,7 +38,16 @@ struct Domain : Wiring {
 // It keeps its own time, and calls sync() before it touches anything that another agent can see.
 class Agent {
  public:
-  enum class Awaits : std::uint8_t { nothing, slice, work, event, barrier, mutex, dma, next_offload };
+  enum class Awaits : std::uint8_t {
+    nothing,
+    slice,
+    work,
+    event,
+    barrier,
+    mutex,
+    dma,
+    next_offload
+  };
 
   explicit Agent(Domain& domain)
       : cycle(domain.from_node(domain.offload.begins)),

@@ -59,7 +59,8 @@ class DmaChannel {
 
       const Address shared = transfer.shared + done;
       const Bytes size = std::min(transfer.size - done, settings.burst - shared % settings.burst);
-      const Rab::Target target = co_await rab_.translate(requester_, shared, size, transfer.outward);
+      const Rab::Target target =
+          co_await rab_.translate(requester_, shared, size, transfer.outward);
       std::byte* const far = domain_.space.memory().at(target.physical);
       std::byte* const near = scratchpad_.at(transfer.local + done);
       std::memcpy(transfer.outward ? far : near, transfer.outward ? near : far, size);

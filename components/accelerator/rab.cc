@@ -68,7 +68,8 @@ Task<sv39::Entry> Rab::read_table(Agent& reader, Address address) {
   const Address physical = table->translate(address);
   const sv39::Entry entry = domain_.space.memory().read_word(physical);
   slices.snoop(*table, address, entry);
-  reader.cycle = co_await port_.access(physical, sizeof entry, false, table->coherent, reader.cycle);
+  reader.cycle =
+      co_await port_.access(physical, sizeof entry, false, table->coherent, reader.cycle);
   ++domain_.rab_stats.table_reads;
   domain_.rab_stats.table_cycles += reader.cycle - began;
   co_return entry;
@@ -150,7 +151,8 @@ Task<> Rab::serve(HostMiss request) {
 }
 
 Task<> Rab::fault_in(const Requester& requester, Access access) {
-  if (domain_.offload.abandoned() || domain_.space.walk(requester.address).allows(access)) co_return;
+  if (domain_.offload.abandoned() || domain_.space.walk(requester.address).allows(access))
+    co_return;
   Timeline& timeline = domain_.node.timeline;
   Bill bill{.origin = {Origin::Kind::device}};
   if (!domain_.kernel.page_fault(requester.address, access, bill)) {

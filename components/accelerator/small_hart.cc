@@ -132,14 +132,16 @@ Task<> SmallHart::access_outside(Op op, Address address) {
     const Cycle issued = agent.cycle;
     execute_on(op, address, domain_.space.memory().at(target.physical));
     if (write) domain_.space.stored(address, size, nobody);
-    agent.cycle = co_await hardware_.port.access(target.physical, size, write, target.coherent, issued);
+    agent.cycle =
+        co_await hardware_.port.access(target.physical, size, write, target.coherent, issued);
     co_return;
   }
 
   const std::uint64_t index = (address - FARSIDE_REGISTERS) / word;
   const bool is_register = index < FARSIDE_REGISTER_COUNT && kind != Kind::atomic;
   const bool is_table = address - FARSIDE_TABLES < (sv39::top_level + 1) * page_size && !write;
-  if (size != word || !(is_register || is_table)) {
+  // A compiler may narrow a load whose upper bits go unused, even a volatile one.
+  if (address % word != 0 || (write && size != word) || !(is_register || is_table)) {
     fail(concat("has nothing that takes this ", write ? "store at " : "load at ", hex(address)),
          address);
     co_return;

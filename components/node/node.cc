@@ -10,7 +10,8 @@ namespace farside {
 std::vector<Statistic> Node::statistics() {
   return declarations_of(NodeStats{{"node"}}, L1Stats{{"l1i"}}, L1Stats{{"l1d"}},
                          L1DataStats{{"l1d"}}, ArbiterStats{{"arbiter"}}, OsStats{{"os"}},
-                         accelerator::ClusterStats{{"accelerator"}}, accelerator::RabStats{{"rab"}});
+                         accelerator::ClusterStats{{"accelerator"}},
+                         accelerator::RabStats{{"rab"}});
 }
 
 Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts& parts)

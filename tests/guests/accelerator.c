@@ -81,11 +81,12 @@ static void timing(void* stride) {
   volatile uint64_t* word =
       (uint64_t*)((char*)farside_scratchpad() + farside_worker() * (size_t)stride);
   farside_barrier();
-  const uint64_t began = farside_cycles();
-  __asm__ volatile(".rept 100\n ld zero, 0(%0)\n .endr" : : "r"(word));
-  const uint64_t cycles = farside_cycles() - began;
+  uint64_t began, ended;
+  __asm__ volatile("rdcycle %0\n .rept 100\n ld zero, 0(%2)\n .endr\n rdcycle %1"
+                   : "=&r"(began), "=r"(ended)
+                   : "r"(word));
   farside_barrier();
-  results[farside_worker()] = cycles;
+  results[farside_worker()] = ended - began;
 }
 
 static void relay(void* unused) {

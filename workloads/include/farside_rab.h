@@ -11,7 +11,7 @@
 #define FARSIDE_TABLES 0xffffffffa0000000UL
 
 // R: a load has the effect. W: a store has it. Each hart has its own copy of what it writes.
-enum farside_register {  // NOLINT(performance-enum-size): it is C.
+enum farside_register {     // NOLINT(performance-enum-size): it is C.
   FARSIDE_HART,             // R: this hart's number.
   FARSIDE_WORKERS,          // R: how many harts run the function; also the handler's hart.
   FARSIDE_SCRATCHPAD_FREE,  // R: the bytes below the stacks.
@@ -43,7 +43,7 @@ enum farside_register {  // NOLINT(performance-enum-size): it is C.
 // A miss is a page's address, with the requester above the lowest bit, which says that it writes.
 enum { FARSIDE_MISS_WRITES = 1 };  // NOLINT(performance-enum-size)
 
-enum {  // NOLINT(performance-enum-size)
+enum {                     // NOLINT(performance-enum-size)
   FARSIDE_MODE_WALKS = 1,  // rab.handler is accelerator.
   FARSIDE_MODE_LRU = 2,
   FARSIDE_MODE_DIRECT = 4,

@@ -16,10 +16,10 @@ const Syscall* find_call(std::uint64_t number) {
     std::map<std::string, std::uint64_t, std::less<>> numbers;
     for (const auto& [known, name] : call_names()) numbers.emplace(name, known);
     std::unordered_map<std::uint64_t, const Syscall*> all;
-    for (const auto family : {memory_calls(), thread_calls(), time_calls(), transfer_calls(),
-                              descriptor_calls(), polling_calls(), path_calls(), attribute_calls(),
-                              signal_calls(), system_calls(), farside_calls(), engine_calls(),
-                              accelerator_calls()}) {
+    for (const auto family :
+         {memory_calls(), thread_calls(), time_calls(), transfer_calls(), descriptor_calls(),
+          polling_calls(), path_calls(), attribute_calls(), signal_calls(), system_calls(),
+          farside_calls(), engine_calls(), accelerator_calls()}) {
       for (const Syscall& call : family) all.emplace(numbers.at(std::string(call.name)), &call);
     }
     return all;
