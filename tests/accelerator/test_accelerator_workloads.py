@@ -27,7 +27,7 @@ def test_every_workload_gives_the_hosts_answer(run, handler, mode):
 
 
 @pytest.mark.sst
-@pytest.mark.parametrize(("number", "name"), enumerate(WORKLOADS))
+@pytest.mark.parametrize(("number", "name"), list(enumerate(WORKLOADS)))
 def test_both_engines_agree(run, number, name):
     settings = {
         **BUILTIN,
