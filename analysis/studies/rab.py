@@ -22,9 +22,9 @@ CHEAP_MISS = """The paper gives no latency for its FPGA's paths to memory and to
     registers. Ours are assumptions (rab.port_latency, rab.register_latency), and our tables mostly
     hit in the host's L2. The table of miss costs shows how much that matters."""
 ONE_HANDLER = """Seven workers miss at once and one handler serves them in turn, so the handler's
-    rate sets the pace. The paper does not say how many workers it ran, nor what a transfer cost
-    besides its miss."""
-OWN_KERNEL = """Our kernel and data are generated, so the work between two misses is not the
+    rate sets the pace, and an ideal transfer is quick beside a miss. The last table shows one
+    worker and a slower path to memory."""
+OWN_KERNEL = """Our kernel and data are our own, so the work between two misses is not the
     paper's."""
 
 
@@ -34,6 +34,7 @@ def run(study: Study) -> None:
     _pointer_chasing(study)
     _forests(study)
     _applications(study)
+    _sensitivity(study)
 
 
 def _compare(study: Study, name: str, cases: Mapping[str, Mapping[str, object]]) -> pd.DataFrame:
@@ -105,8 +106,8 @@ def _memory_copy(study: Study) -> None:
         between(3.8, 4),
         table["speedup"].iloc[-1],
         "x",
-        """Each page costs one miss and its transfer, so the ratio follows from the cost of a miss,
-        which is lower here, and from the bus's width, which is an assumption.""",
+        """Each page costs one miss and one transfer. The paper's ratio and miss costs imply about
+        1,250 cycles for a page's transfer; our assumed bus takes 512, and our miss is cheaper.""",
         "Figure 11",
     )
     claim = "Memory copy with prefetching (the paper: very close to ideal)"
@@ -166,4 +167,28 @@ def _applications(study: Study) -> None:
     study.prediction(claim, 1.5, table["speedup"]["PageRank, large"], "x", pagerank, "Figure 13")
     for name in programs:
         cause = pagerank if name.startswith("PageRank") else OWN_KERNEL
-        study.prediction(name, above(95), table["accelerator"][name], OF_IDEAL, cause, "Section 8")
+        ours = table["accelerator"][name]
+        study.prediction(name, above(95), ours, OF_IDEAL, cause if ours < 95 else "", "Section 8")
+
+
+def _sensitivity(study: Study) -> None:
+    study.section("What the gaps depend on", "The most miss-bound cases, on other machines.")
+    programs = study.size(
+        quick={"pointer-chasing": [300, 1036]},
+        full={
+            "pointer-chasing": [10_000, 44, 10],
+            "forest": [16, 28, 100, 1000],
+            "pagerank": [10_000],
+            "memory-copy": [1024, 16],
+        },
+    )
+    machines = {
+        "one worker": {"accelerator.harts": 2},
+        "one worker, port latency 120": {"accelerator.harts": 2, "rab.port_latency": 120},
+    }
+    cases = {
+        f"{program}: {machine}": {"program": program, "args": args, **settings}
+        for program, args in programs.items()
+        for machine, settings in machines.items()
+    }
+    study.table("sensitivity", _compare(study, "sensitivity", cases))

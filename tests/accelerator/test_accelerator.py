@@ -1,8 +1,11 @@
 """The cluster, the RAB and its filter, through one guest program."""
 
+import re
+from pathlib import Path
+
 import pytest
 
-from support import total
+from support import ROOT, total
 
 HANDLERS = ["accelerator", "host", "ideal"]
 ACCEPTED, ROOT, MISMATCH, DEPTH = range(4)
@@ -115,3 +118,12 @@ def test_misuse_is_named(case, name, message):
 def test_a_node_without_one_has_no_trace_of_it(case):
     result = case("absent", settings={"node.accelerator": "off"})
     assert not {"accelerator", "rab"} & set(result.stats.unit)
+
+
+def test_the_manuals_example_runs(cli):
+    manual = (ROOT / "docs" / "accelerator.md").read_text()
+    Path("square.c").write_text(re.search(r"```c\n(.*?)```", manual, re.DOTALL)[1])
+    build, run = re.findall(r"^farside (.*square.*)", manual, re.MULTILINE)
+    for command in (build, run):
+        done = cli(*command.split())
+        assert done.returncode == 0, done.stderr
