@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, total
 
 HANDLERS = ["accelerator", "host", "ideal"]
-ACCEPTED, ROOT, MISMATCH, DEPTH = range(4)
+ACCEPTED, ROOT_SLICE, MISMATCH, DEPTH = range(4)
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def numbers(result):
 def test_the_filter_refuses_all_but_what_the_walk_found(case):
     result = case("filter")
     root, forged, elsewhere, longer, writable, extra_level, exact, part = numbers(result)
-    assert root == ROOT
+    assert root == ROOT_SLICE
     assert forged == elsewhere == longer == writable == MISMATCH
     assert extra_level == DEPTH
     assert exact == part == ACCEPTED
