@@ -96,7 +96,7 @@ int main(int argc, char** argv) {
   const uint32_t rows = size_argument(argc, argv, 3, "rows", MOST_ROWS, PATCH, MOST_ROWS);
   struct local* host = resident(sizeof *host);
   for (uint32_t at = 0; at < rows * WIDTH; ++at) host->features[0][at] = next_random();
-  struct vertex** trees = allocated(malloc(count * sizeof(void*)));
+  struct vertex** trees = (struct vertex**)allocated(malloc(count * sizeof(void*)));
   for (uint32_t number = 0; number < count; ++number) {
     trees[number] = allocated(malloc(sizeof(struct vertex) << levels));
     for (uint32_t at = 0; at < 1U << levels; ++at) {

@@ -60,7 +60,8 @@ int main(int argc, char** argv) {
   const uint32_t iterations = size_argument(argc, argv, 2, "iterations", 2, 1, 1000);
   const uint32_t mean = size_argument(argc, argv, 3, "successors", 4, 1, 16);
   struct job job = {resident(vertices * sizeof(struct vertex)), vertices, iterations};
-  struct vertex** edges = allocated(malloc((size_t)vertices * 2 * mean * sizeof(void*)));
+  struct vertex** edges =
+      (struct vertex**)allocated(malloc((size_t)vertices * 2 * mean * sizeof(void*)));
   for (uint32_t index = 0; index < vertices; ++index) {
     const uint32_t count = __builtin_popcountll(next_random() & ((1UL << 2 * mean) - 1));
     job.graph[index] = (struct vertex){edges, count, ONE, 0};

@@ -29,7 +29,8 @@ static void kernel(void* argument) {
   const struct share share = own_share();
   for (uint32_t index = share.first; index < job.vertices; index += share.step) {
     farside_dma(vertex, job.graph + (size_t)index * job.bytes, job.bytes);
-    farside_dma(successors, vertex->successors, vertex->count * sizeof *successors);
+    farside_dma((void*)successors, (const void*)vertex->successors,
+                vertex->count * sizeof *successors);
     compute(job.cycles);
     uint32_t sum = vertex->payload[0];
     for (uint32_t edge = 0; edge < vertex->count; ++edge) {
@@ -46,7 +47,7 @@ int main(int argc, char** argv) {
   const uint32_t cycles = size_argument(argc, argv, 3, "cycles", 10, 0, 1000000);
   const uint32_t mean = size_argument(argc, argv, 4, "successors", 4, 1, MOST_SUCCESSORS / 2);
   char* graph = allocated(malloc((size_t)vertices * bytes));
-  const char** edges = allocated(malloc((size_t)vertices * 2 * mean * sizeof *edges));
+  const char** edges = (const char**)allocated(malloc((size_t)vertices * 2 * mean * sizeof *edges));
   uint32_t* expected = allocated(malloc(vertices * sizeof *expected));
   for (uint32_t index = 0; index < vertices; ++index) {
     char* vertex = graph + (size_t)index * bytes;

@@ -113,7 +113,7 @@ static void show(int count) {
 
 int main(int argc, char** argv) {
 #define CASE(name) if (strcmp(argv[1], name) == 0)
-  const size_t number = argc > 2 ? atol(argv[2]) : 0;
+  const size_t number = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;
   pages = (uint64_t*)(((uintptr_t)fresh(3 * HUGE) + HUGE - 1) & -HUGE);
   void* const base = (void*)pages;
   results[15] = 0;

@@ -16,7 +16,8 @@ struct state {
   uint64_t mode;
   unsigned last_victim;
 };
-static_assert(sizeof(struct state) <= FARSIDE_VMM_BYTES);
+_Static_assert(sizeof(struct state) <= FARSIDE_VMM_BYTES,
+               "the state must fit below the program's data");
 #define STATE ((struct state*)FARSIDE_SCRATCHPAD)
 
 static inline unsigned shift_of(int level) { return PAGE_SHIFT + LEVEL_BITS * level; }
