@@ -29,17 +29,20 @@ class BuiltinNetwork {
     NodeId nodes = nested<ClusterSize>().nodes;
     LinkParams link = nested<LinkParams>();
     std::string_view topology = TopologyKind::names()[choice<std::size_t>(
-        "network.topology", TopologyKind::names(), "How routers are joined")];
+        "network.topology", TopologyKind::names(), "How routers are joined", if_networked)];
     std::string shape = text("network.shape", "",
                              "Such as 8x8 for a mesh or torus, 8,8:8 for a fat tree or 2,4,8,1 for "
-                             "a dragonfly; by default one that fits the nodes");
+                             "a dragonfly; by default one that fits the nodes",
+                             if_networked);
     Picoseconds link_latency =
         time("network.link_latency", "10ns", {1, 1'000'000'000},
-             "Flight time on every link, a node's own included (an assumption)");
-    Picoseconds router_latency = time("network.router_latency", "1ns", {0, 1'000'000'000},
-                                      "In each router, besides two flit times (an assumption)");
-    Bytes buffer = size("network.buffer", "16KiB", {max_packet, 256 << 20},
-                        "At each end of each virtual channel of a link (an assumption)");
+             "Flight time on every link, a node's own included (an assumption)", if_networked);
+    Picoseconds router_latency =
+        time("network.router_latency", "1ns", {0, 1'000'000'000},
+             "In each router, besides two flit times (an assumption)", if_networked);
+    Bytes buffer =
+        size("network.buffer", "16KiB", {max_packet, 256 << 20},
+             "At each end of each virtual channel of a link (an assumption)", if_networked);
   };
 
   class Receiver {

@@ -23,8 +23,9 @@ class NetworkPort {
 // A link, whichever model carries it.
 struct LinkParams : Params {
   std::uint64_t bytes_per_second =
-      bandwidth("network.bandwidth", "8GB/s", "Of each link in each direction");
-  Bytes flit = size("network.flit", "4B", {1, 1024}, "Packets are padded to whole flits");
+      bandwidth("network.bandwidth", "8GB/s", "Of each link in each direction", if_networked);
+  Bytes flit =
+      size("network.flit", "4B", {1, 1024}, "Packets are padded to whole flits", if_networked);
 
   // Rounded as SST rounds Merlin's clocks.
   Picoseconds flit_time() const {

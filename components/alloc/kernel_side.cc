@@ -52,12 +52,7 @@ void ValinorEngine::connect(MemoryPort& coherent) {
 // Like exec, the library's own set-up is over before time starts. Clearing the pool is not.
 Cycle ValinorEngine::boot(Host& host) {
   host_ = &host;
-  std::string name = settings_.library;
-  if (settings_.mode == Mode::fixed && name != circuits_policy) {
-    host.warn("alloc.mode=fixed is the ultrafast policy as a circuit, so '" + name +
-              "' was not used");
-    name = circuits_policy;
-  }
+  const std::string name(settings_.mode == Mode::fixed ? circuits_policy : settings_.library);
   std::unique_ptr<Policy> policy;
   try {
     policy = make_policy(settings_.library);

@@ -52,6 +52,22 @@ void resolve_choice(Parameter& parameter) {
   parameter.text = word;
 }
 
+std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + separator.size());
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+// `test` is such as "=fixed|engine" or ">1".
+bool passes(const Parameter& parameter, std::string_view test) {
+  if (test.front() == '>') return parameter.number > std::stoull(std::string(test.substr(1)));
+  return std::ranges::count(split(test.substr(1), "|"), parameter.text) != 0;
+}
+
 }  // namespace
 
 std::string Parameter::accepted() const {
@@ -81,6 +97,23 @@ const Parameter& Config::resolve(Parameter declared) {
     throw InputError(std::string(key), ": ", error.what());
   }
   return resolved_.emplace(key, std::move(declared)).first->second;
+}
+
+std::string_view Config::unmet_need(const Parameter& parameter) const {
+  if (parameter.needs.empty()) return {};
+  std::string_view unmet = parameter.needs;
+  for (const std::string_view option : split(parameter.needs, " or ")) {
+    const std::size_t sign = option.find_first_of("=>");
+    const auto other = resolved_.find(option.substr(0, sign));
+    if (other == resolved_.end()) return {};  // The part that declares it has been replaced.
+    const std::string_view deeper = unmet_need(other->second);
+    if (!deeper.empty()) {
+      unmet = deeper;
+    } else if (passes(other->second, option.substr(sign))) {
+      return {};
+    }
+  }
+  return unmet;
 }
 
 void Config::refuse_unknown_keys() const {

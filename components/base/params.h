@@ -7,6 +7,10 @@
 //
 // Building the struct parses and checks each value and records its declaration in the Config.
 // `sst-info`, `farside params`, Python's key check and run.json all derive from that record.
+//
+// A key that only some configurations use ends its declaration with what it needs, such as
+// "alloc.mode=fixed|engine", "node.cores>1" or "a=on or b=on". It also needs whatever those keys
+// need. A run reports every key that the user set in vain.
 #pragma once
 
 #include <cstdint>
@@ -32,6 +36,7 @@ struct Parameter {
   std::string_view key;
   std::string_view fallback;
   std::string_view meaning;
+  std::string_view needs;            // Empty if it always has an effect.
   std::optional<Quantity> quantity;  // Empty for a choice or free text.
   Range range;
   std::vector<std::string_view> choices;
@@ -53,6 +58,8 @@ class Config {
   const Parameter& resolve(Parameter declared);
   // Throws InputError, with the nearest key, for a given key that nothing has declared.
   void refuse_unknown_keys() const;
+  // The need that keeps a parameter from having any effect, or nothing.
+  std::string_view unmet_need(const Parameter& parameter) const;
 
   const Values& given() const { return given_; }
   const std::map<std::string_view, Parameter>& resolved() const { return resolved_; }
@@ -69,35 +76,43 @@ class Params {
 
   using Text = std::string_view;
 
-  std::uint64_t count(Text key, Text fallback, Range range, Text meaning) {
-    return number(Quantity::count, key, fallback, range, meaning);
+  // The needs that several units share.
+  static constexpr Text if_timed = "core.timing=inorder";
+  static constexpr Text if_networked = "nodes>1";
+
+  std::uint64_t count(Text key, Text fallback, Range range, Text meaning, Text needs = {}) {
+    return number(Quantity::count, key, fallback, range, meaning, needs);
   }
-  Cycle cycles(Text key, Text fallback, Range range, Text meaning) {
-    return number(Quantity::cycles, key, fallback, range, meaning);
+  Cycle cycles(Text key, Text fallback, Range range, Text meaning, Text needs = {}) {
+    return number(Quantity::cycles, key, fallback, range, meaning, needs);
   }
-  Bytes size(Text key, Text fallback, Range range, Text meaning) {
-    return number(Quantity::size, key, fallback, range, meaning);
+  Bytes size(Text key, Text fallback, Range range, Text meaning, Text needs = {}) {
+    return number(Quantity::size, key, fallback, range, meaning, needs);
   }
-  Picoseconds time(Text key, Text fallback, Range range, Text meaning) {
-    return number(Quantity::time, key, fallback, range, meaning);
+  Picoseconds time(Text key, Text fallback, Range range, Text meaning, Text needs = {}) {
+    return number(Quantity::time, key, fallback, range, meaning, needs);
   }
-  Clock clock(Text key, Text fallback, Text meaning) {
-    return Clock{number(Quantity::frequency, key, fallback, {1'000'000, 100'000'000'000}, meaning)};
+  Clock clock(Text key, Text fallback, Text meaning, Text needs = {}) {
+    return Clock{
+        number(Quantity::frequency, key, fallback, {1'000'000, 100'000'000'000}, meaning, needs)};
   }
-  std::uint64_t bandwidth(Text key, Text fallback, Text meaning) {
-    return number(Quantity::bandwidth, key, fallback, {1'000'000, 4'000'000'000'000}, meaning);
+  std::uint64_t bandwidth(Text key, Text fallback, Text meaning, Text needs = {}) {
+    return number(Quantity::bandwidth, key, fallback, {1'000'000, 4'000'000'000'000}, meaning,
+                  needs);
   }
   // The first choice is the default. `Choice` numbers them in order.
   template <class Choice>
-  Choice choice(Text key, std::vector<Text> choices, Text meaning) {
+  Choice choice(Text key, std::vector<Text> choices, Text meaning, Text needs = {}) {
     const Text fallback = choices.front();
     return static_cast<Choice>(
-        config_->resolve({key, fallback, meaning, {}, {}, std::move(choices), {}}).number);
+        config_->resolve({key, fallback, meaning, needs, {}, {}, std::move(choices), {}}).number);
   }
   // Off by default.
-  bool flag(Text key, Text meaning) { return choice<bool>(key, {"off", "on"}, meaning); }
-  std::string text(Text key, Text fallback, Text meaning) {
-    return config_->resolve({key, fallback, meaning, {}, {}, {}, {}}).text;
+  bool flag(Text key, Text meaning, Text needs = {}) {
+    return choice<bool>(key, {"off", "on"}, meaning, needs);
+  }
+  std::string text(Text key, Text fallback, Text meaning, Text needs = {}) {
+    return config_->resolve({key, fallback, meaning, needs, {}, {}, {}, {}}).text;
   }
   // Another struct of parameters. Writing `Group{{config()}}` in an initialiser crashes g++ 12.
   template <class Group>
@@ -107,8 +122,9 @@ class Params {
   Config& config() const { return *config_; }
 
  private:
-  std::uint64_t number(Quantity quantity, Text key, Text fallback, Range range, Text meaning) {
-    return config_->resolve({key, fallback, meaning, quantity, range, {}, {}}).number;
+  std::uint64_t number(Quantity quantity, Text key, Text fallback, Range range, Text meaning,
+                       Text needs) {
+    return config_->resolve({key, fallback, meaning, needs, quantity, range, {}, {}}).number;
   }
 
   Config* config_;

@@ -49,14 +49,25 @@ bool same_ignoring_case(std::string_view a, std::string_view b) {
       a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
+// Also of the no-break and thin spaces that come with a value copied from a paper.
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
+  constexpr std::array<std::string_view, 7> blanks{" ",      "\t",     "\r",    "\n",
+                                                   "\u00a0", "\u2009", "\u202f"};
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : blanks) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
 }
 
-long double scale_of(Quantity quantity, std::string_view unit, std::string_view text) {
+// Case is ignored, except where SST would read the unit as something else.
+long double scale_of(Quantity quantity, std::string unit, std::string_view text) {
   const Family& family = family_of(quantity);
+  const bool per_second = unit.ends_with("bps") || unit.ends_with("Bps");
+  if (per_second) unit.replace(unit.size() - 2, 2, "/s");
   const auto found = std::ranges::find_if(
       family.suffixes, [&](const Suffix& suffix) { return same_ignoring_case(suffix.name, unit); });
   if (found == family.suffixes.end()) {
@@ -64,11 +75,18 @@ long double scale_of(Quantity quantity, std::string_view unit, std::string_view 
     throw InputError("'", text, "' ", fault, "; write a ", family.name, " value such as ",
                      family.example);
   }
-  const auto scale = static_cast<long double>(found->scale);
-  if (unit.find('b') == std::string_view::npos) return scale;
-  if (quantity == Quantity::bandwidth && std::isupper(static_cast<unsigned char>(unit[0])) != 0) {
-    return scale / 8;
+  for (const std::string_view misread : {"mB", "mB/s", "mHz", "Ms", "Ps"}) {
+    if (unit != misread) continue;
+    throw InputError(
+        "'", text, "' is ambiguous, because SST reads m as milli, M as mega and P as peta; write ",
+        found->name);
   }
+  const auto scale = static_cast<long double>(found->scale);
+  if (unit.find('b') == std::string::npos) return scale;
+  // People write 16Kb and 8gb/s for bytes too.
+  const bool capital = std::isupper(static_cast<unsigned char>(unit[0])) != 0;
+  if (per_second || found->scale == 1 || (quantity == Quantity::bandwidth && capital))
+    return scale / 8;
   throw InputError("'", text, "' is ambiguous, because b means bits and B bytes; write ",
                    found->name, " for bytes");
 }
@@ -89,7 +107,8 @@ std::uint64_t parse_quantity(Quantity quantity, std::string_view text) {
                      family_of(quantity).example);
   }
   const std::string_view unit = trimmed({rest, end});
-  const long double value = number * scale_of(quantity, unit, text);
+  if (number == 0 && unit.empty()) return 0;
+  const long double value = number * scale_of(quantity, std::string(unit), text);
   const long double whole = std::round(value);
   if (whole >= 0x1p64L) throw InputError("'", text, "' is too large");
   if (std::abs(value - whole) > 1e-6L) {

@@ -12,12 +12,15 @@ struct ShmemParams : Params {
                            "What OpenSHMEM and xbrtime use: xBGAS instructions, or a conventional "
                            "NIC with a work queue");
   std::uint64_t queue =
-      count("rdma.queue", "128", {4, 65536, true}, "Descriptors in the work queue (an assumption)");
+      count("rdma.queue", "128", {4, 65536, true}, "Descriptors in the work queue (an assumption)",
+            "shmem.transport=rdma");
   Bytes element_limit = size("shmem.element_limit", "32B", {},
-                             "The longest xBGAS transfer made of single elements, not in bulk");
+                             "The longest xBGAS transfer made of single elements, not in bulk",
+                             "shmem.transport=xbgas");
   std::uint64_t namespaces =
       count("shmem.namespaces", "4096", {0, 1'000'000},
-            "Most namespaces given to symmetric objects, which take one for each node");
+            "Most namespaces given to symmetric objects, which take one for each node",
+            "shmem.transport=xbgas");
   std::uint64_t barrier =
       choice<std::uint64_t>("shmem.barrier", {"dissemination", "tree", "linear"}, "The algorithm");
   std::uint64_t broadcast = choice<std::uint64_t>(

@@ -13,13 +13,14 @@ namespace farside {
 
 // The defaults are CVA6's.
 struct PredictorParams : Params {
-  std::uint64_t counters =
-      count("core.branch.counters", "128", {1, 1 << 20, true}, "Two-bit counters, indexed by pc");
+  std::uint64_t counters = count("core.branch.counters", "128", {1, 1 << 20, true},
+                                 "Two-bit counters, indexed by pc", if_timed);
   std::uint64_t targets = count("core.branch.targets", "32", {1, 1 << 16, true},
-                                "Remembered targets of indirect jumps");
+                                "Remembered targets of indirect jumps", if_timed);
   std::uint64_t returns =
-      count("core.branch.returns", "2", {1, 1024, true}, "Depth of the return stack");
-  Cycle penalty = cycles("core.branch.penalty", "5", {0, 1000}, "Lost to a misprediction");
+      count("core.branch.returns", "2", {1, 1024, true}, "Depth of the return stack", if_timed);
+  Cycle penalty =
+      cycles("core.branch.penalty", "5", {0, 1000}, "Lost to a misprediction", if_timed);
 };
 
 class BranchPredictor {

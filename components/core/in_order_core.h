@@ -33,19 +33,22 @@ class InOrderCore final : public Core,
     Timing timing =
         choice<Timing>("core.timing", {"inorder", "none"},
                        "none: one cycle an instruction, with no caches, TLBs or kernel time");
-    bool fast_forward =
-        flag("core.fast_forward", "Run without timing until the node's first region begins");
+    bool fast_forward = flag("core.fast_forward",
+                             "Run without timing until the node's first region begins", if_timed);
     isa::xbgas::Dialect dialect = nested<DialectChoice>().value;
-    Cycle multiply = cycles("core.latency.multiply", "2", {1, 1000}, "Integer multiply, pipelined");
-    Cycle divide =
-        cycles("core.latency.divide", "32", {1, 1000},
-               "Integer divide, on the one divider (an assumption: half CVA6's worst case)");
-    Cycle floating =
-        cycles("core.latency.float", "4", {1, 1000}, "Floating-point arithmetic, pipelined");
-    Cycle floating_divide = cycles("core.latency.float_divide", "22", {1, 1000},
-                                   "Floating-point divide and square root, on the same divider");
+    Cycle multiply =
+        cycles("core.latency.multiply", "2", {1, 1000}, "Integer multiply, pipelined", if_timed);
+    Cycle divide = cycles(
+        "core.latency.divide", "32", {1, 1000},
+        "Integer divide, on the one divider (an assumption: half CVA6's worst case)", if_timed);
+    Cycle floating = cycles("core.latency.float", "4", {1, 1000},
+                            "Floating-point arithmetic, pipelined", if_timed);
+    Cycle floating_divide =
+        cycles("core.latency.float_divide", "22", {1, 1000},
+               "Floating-point divide and square root, on the same divider", if_timed);
     bool blocking_loads =
-        flag("core.blocking_loads", "No load starts while an earlier one misses, as in CVA6's L1");
+        flag("core.blocking_loads", "No load starts while an earlier one misses, as in CVA6's L1",
+             if_timed);
     PredictorParams predictor = nested<PredictorParams>();
   };
 

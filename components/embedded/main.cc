@@ -36,7 +36,8 @@ int describe(const Config& config) {
   for (const auto& [key, parameter] : config.resolved()) {
     parameters[key] = {{"default", parameter.fallback},
                        {"accepts", parameter.accepted()},
-                       {"meaning", parameter.meaning}};
+                       {"meaning", parameter.meaning},
+                       {"needs", parameter.needs}};
   }
   Json statistics = Json::array();
   for (const Statistic& statistic : all_statistics()) {

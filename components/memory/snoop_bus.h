@@ -40,13 +40,14 @@ class SnoopBus final : public CoherentPort {
 // The xBGAS paper's Table III gives the sizes and ways; load-to-use latency is CVA6's.
 struct L1Params : Params {
   Bytes line = nested<MemoryShape>().line;
-  Cycle miss_latency = cycles("l1.miss_latency", "0", {0, 1000},
-                              "What each L1 adds to a miss, to ask for the line and take it in");
-  bool random_victims = choice<bool>("l1.replacement", {"lru", "random"}, "In both L1s");
+  Cycle miss_latency =
+      cycles("l1.miss_latency", "0", {0, 1000},
+             "What each L1 adds to a miss, to ask for the line and take it in", if_timed);
+  bool random_victims = choice<bool>("l1.replacement", {"lru", "random"}, "In both L1s", if_timed);
   L1Cache::Shape instruction{
       .name = "l1i",
-      .size = size("l1i.size", "16KiB", {64, 16 << 20}, "Each core's instruction cache"),
-      .ways = count("l1i.ways", "8", {1, 64}, "Associativity"),
+      .size = size("l1i.size", "16KiB", {64, 16 << 20}, "Each core's instruction cache", if_timed),
+      .ways = count("l1i.ways", "8", {1, 64}, "Associativity", if_timed),
       .line = line,
       .latency = 1,
       .miss_slots = 1,
@@ -55,18 +56,21 @@ struct L1Params : Params {
       .random_victims = random_victims};
   L1Cache::Shape data{
       .name = "l1d",
-      .size = size("l1d.size", "16KiB", {64, 16 << 20}, "Each core's data cache"),
-      .ways = count("l1d.ways", "8", {1, 64}, "Associativity"),
+      .size = size("l1d.size", "16KiB", {64, 16 << 20}, "Each core's data cache", if_timed),
+      .ways = count("l1d.ways", "8", {1, 64}, "Associativity", if_timed),
       .line = line,
-      .latency = cycles("l1d.latency", "3", {1, 1000}, "From a load that hits to its first use"),
-      .miss_slots = count("l1d.miss_slots", "8", {1, 256}, "Misses in flight (an assumption)"),
-      .store_buffer = count("l1d.store_buffer", "8", {1, 256},
-                            "Stores that can wait for their line without stalling the core"),
+      .latency =
+          cycles("l1d.latency", "3", {1, 1000}, "From a load that hits to its first use", if_timed),
+      .miss_slots =
+          count("l1d.miss_slots", "8", {1, 256}, "Misses in flight (an assumption)", if_timed),
+      .store_buffer =
+          count("l1d.store_buffer", "8", {1, 256},
+                "Stores that can wait for their line without stalling the core", if_timed),
       .miss_latency = miss_latency,
       .random_victims = random_victims,
       .writes_through =
           choice<bool>("l1d.write", {"back", "through"},
-                       "through: every store goes to the L2, and none allocates a line")};
+                       "through: every store goes to the L2, and none allocates a line", if_timed)};
 };
 
 }  // namespace farside

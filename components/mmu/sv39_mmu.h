@@ -31,15 +31,19 @@ class Sv39Mmu final : public Mmu, private TranslationHolder {
  public:
   // The TLB sizes are assumptions: the xBGAS paper gives none.
   struct Settings : Params {
-    std::uint64_t itlb = count("mmu.itlb.entries", "32", {1, 4096}, "Each core's instruction TLB");
-    std::uint64_t dtlb = count("mmu.dtlb.entries", "32", {1, 4096}, "Each core's data TLB");
+    std::uint64_t itlb =
+        count("mmu.itlb.entries", "32", {1, 4096}, "Each core's instruction TLB", if_timed);
+    std::uint64_t dtlb =
+        count("mmu.dtlb.entries", "32", {1, 4096}, "Each core's data TLB", if_timed);
     std::uint64_t nic_tlb = count("mmu.nic_tlb.entries", "64", {1, 4096}, "The NIC's TLB");
     std::uint64_t vector_tlb = count("mmu.vector_tlb.entries", "16", {1, 4096},
-                                     "Each vector unit's TLB, if vector.mmu is private");
-    std::uint64_t l2 =
-        count("mmu.l2tlb.entries", "0", {0, 1 << 16}, "Each core's second-level TLB; 0 for none");
-    std::uint64_t l2_ways = count("mmu.l2tlb.ways", "4", {1, 1024}, "Its associativity");
-    Cycle l2_latency = cycles("mmu.l2tlb.latency", "4", {1, 1000}, "To look it up");
+                                     "Each vector unit's TLB", "vector.mmu=private");
+    std::uint64_t l2 = count("mmu.l2tlb.entries", "0", {0, 1 << 16},
+                             "Each core's second-level TLB; 0 for none", if_timed);
+    std::uint64_t l2_ways =
+        count("mmu.l2tlb.ways", "4", {1, 1024}, "Its associativity", "mmu.l2tlb.entries>0");
+    Cycle l2_latency =
+        cycles("mmu.l2tlb.latency", "4", {1, 1000}, "To look it up", "mmu.l2tlb.entries>0");
     std::uint64_t walk_cache = count("mmu.walk_cache.entries", "0", {0, 1024},
                                      "Upper-level entries that each walker keeps; 0 for none");
     Replacement policy = choice<Replacement>("mmu.replacement", {"lru", "plru"},

@@ -22,6 +22,7 @@ NodeParts builtin_parts(Config& config);
 
 // A whole cluster of builtin parts. Building one resolves every key.
 struct ClusterSettings : Params {
+  ChosenKeys chosen = nested<ChosenKeys>();
   ModelChoice models = nested<ModelChoice>();
   BuiltinNetwork::Settings network = nested<BuiltinNetwork::Settings>();
   Node::Settings node = nested<Node::Settings>();

@@ -42,9 +42,9 @@ class Node {
     Cycle quantum =
         cycles("node.quantum", "16384", {1, 1 << 24},
                "The furthest a node runs ahead. Beyond nic.latency, only after long quiet");
-    Cycle core_quantum =
-        cycles("node.core_quantum", "16", {1, 1 << 24},
-               "The longest turn of one core while several are busy, up to nic.latency");
+    Cycle core_quantum = cycles(
+        "node.core_quantum", "16", {1, 1 << 24},
+        "The longest turn of one core while several are busy, up to nic.latency", "node.cores>1");
     Cycle limit = cycles("limit.cycles", "0", {0, 1'000'000'000'000'000},
                          "Stops the run there; 0 for no limit");
     std::uint64_t vector_bits =

@@ -15,15 +15,19 @@
 namespace farside {
 
 struct TraceParams : Params {
+  static constexpr Text if_traced = "trace.timeline=on or trace.instructions=on";
+
   using Ranges = std::vector<std::pair<NodeId, NodeId>>;
 
   bool timeline = flag("trace.timeline", "Write timeline.json, for Perfetto");
   bool instructions = flag("trace.instructions", "Write each node's instructions to trace/N.txt");
-  Ranges nodes = parse(text("trace.nodes", "0", "The nodes to trace, such as 0,4-7, or all"));
-  Cycle from = cycles("trace.from", "0", {}, "The first cycle traced");
-  Cycle until = cycles("trace.until", "0", {}, "The first cycle not traced; 0 for no end");
-  std::uint64_t limit =
-      count("trace.limit", "1000000", {1}, "Records in each of a node's traces, at most");
+  Ranges nodes =
+      parse(text("trace.nodes", "0", "The nodes to trace, such as 0,4-7, or all", if_traced));
+  Cycle from = cycles("trace.from", "0", {}, "The first cycle traced", if_traced);
+  Cycle until =
+      cycles("trace.until", "0", {}, "The first cycle not traced; 0 for no end", if_traced);
+  std::uint64_t limit = count("trace.limit", "1000000", {1},
+                              "Records in each of a node's traces, at most", if_traced);
 
   // Throws InputError.
   static Ranges parse(const std::string& list);

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "components/base/text.h"
+
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
   static void to_json(json& to, const std::optional<T>& from) { to = from ? json(*from) : json(); }
@@ -12,19 +14,26 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace farside {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, text, is_count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, text, is_count, lacks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, cycle, pc, function, address, cause, detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeReport, id, state, exit_code, cycles, instructions, failure,
                                    threads, warnings, stats_rows, functions, program_sha256,
                                    settings)
 
 Settings settings_of(const Config& config) {
+  const auto list = config.given().find("chosen");
+  const bool all = list == config.given().end() || list->second == "*";
+  const std::string padded = all ? "" : " " + list->second + " ";
   Settings settings;
   for (const auto& [key, parameter] : config.resolved()) {
     const bool is_count =
         parameter.quantity == Quantity::count || parameter.quantity == Quantity::cycles;
-    settings.emplace(key, Setting{parameter.text, is_count});
+    const bool chosen = all ? config.given().contains(key)
+                            : padded.find(concat(" ", key, " ")) != std::string::npos;
+    const std::string_view lacks = chosen ? config.unmet_need(parameter) : "";
+    settings.emplace(key, Setting{parameter.text, is_count, std::string(lacks)});
   }
+  settings.erase("chosen");
   return settings;
 }
 

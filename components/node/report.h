@@ -23,10 +23,18 @@ enum class NodeState : std::uint8_t {
 struct Setting {
   std::string text;
   bool is_count = false;  // Written to run.json as a number.
+  std::string lacks;      // If the user set it in vain: what it would need to have an effect.
 
   bool operator==(const Setting&) const = default;
 };
 using Settings = std::map<std::string, Setting>;
+
+// A preset's keys reach the simulator just as the user's do, but only the user's are reported.
+struct ChosenKeys : Params {
+  std::string list =
+      text("chosen", "*",
+           "The keys to report if they have no effect, between spaces; * for all that are given");
+};
 
 // Every key that has been resolved.
 Settings settings_of(const Config& config);

@@ -38,11 +38,15 @@ Json json_of(const std::vector<Verdict::Located>& findings) {
   return list;
 }
 
-std::set<std::string> warnings_of(const std::vector<NodeReport>& reports) {
-  std::set<std::string> warnings;
+std::set<std::string> warnings_of(const std::vector<NodeReport>& reports,
+                                  std::set<std::string> warnings = {}) {
   for (const NodeReport& report : reports)
     warnings.insert(report.warnings.begin(), report.warnings.end());
   return warnings;
+}
+
+void warn(const std::set<std::string>& warnings) {
+  for (const std::string& warning : warnings) std::cerr << "farside: warning: " + warning + "\n";
 }
 
 }  // namespace
@@ -57,6 +61,13 @@ ResultFolder::ResultFolder(const std::string& path, Engine engine, Settings sett
     throw InputError("out: '", path,
                      "' exists and is not an empty folder; choose another, or remove it");
   }
+  note_unused(settings_);
+}
+
+void ResultFolder::note_unused(const Settings& settings) {
+  for (const auto& [key, setting] : settings) {
+    if (!setting.lacks.empty()) unused_.insert(key + " has no effect without " + setting.lacks);
+  }
 }
 
 void ResultFolder::open() {
@@ -69,6 +80,7 @@ void ResultFolder::open() {
     throw InputError("out: cannot write to ", path_, " (", error.code().message(),
                      "); choose another folder");
   }
+  warn(unused_);
 }
 
 int ResultFolder::close(const std::vector<NodeReport>& reports) {
@@ -82,8 +94,7 @@ int ResultFolder::close(const std::vector<NodeReport>& reports) {
   for (const auto& [address, name] : names) functions += concat(address, ",", csv_text(name), "\n");
 
   const Verdict verdict = judge(reports);
-  for (const std::string& warning : warnings_of(reports))
-    std::cerr << "farside: warning: " << warning << '\n';
+  warn(warnings_of(reports));
   if (!verdict.message.empty()) std::cerr << "farside: " << verdict.message << '\n';
   try {
     write("stats.csv", stats);
@@ -134,7 +145,7 @@ void ResultFolder::write_summary(const Verdict& verdict,
             {"program_sha256", reports.empty() ? "" : reports.front().program_sha256},
             {"failures", json_of(verdict.failures)},
             {"unfinished", json_of(verdict.threads)},
-            {"warnings", warnings_of(reports)},
+            {"warnings", warnings_of(reports, unused_)},
             {"config", json_of(common)},
             {"node_config", overrides},
         }));

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,10 @@ class ResultFolder {
   // Throws InputError unless the folder is new or empty. Nothing is created yet.
   ResultFolder(const std::string& path, Engine engine, Settings settings);
 
-  // Leaves a run.json that says `interrupted`, which stands if the process is killed.
-  // Throws InputError if it cannot.
+  // For an engine whose nodes have settings of their own. Call it before open().
+  void note_unused(const Settings& settings);
+  // Leaves a run.json that says `interrupted`, which stands if the process is killed, and warns of
+  // keys that were set in vain. Throws InputError if it cannot write.
   void open();
   // Writes everything, and tells the user on standard error of warnings and of a run that is not
   // `ok`. Returns the exit status that the process should have.
@@ -38,6 +41,7 @@ class ResultFolder {
   std::filesystem::path path_;
   Engine engine_;
   Settings settings_;
+  std::set<std::string> unused_;  // A warning for each key.
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::time_point opened_;
 };

@@ -16,27 +16,32 @@ struct KernelCosts : Params {
 
   Profile profile = choice<Profile>("os.profile", {"linux", "none"},
                                     "Where the os.cost defaults come from; none makes them all 0");
-  Cycle system_call = cost("os.cost.syscall", "275", "A call with no cost of its own (getpid)");
+  Cycle system_call =
+      cost("os.cost.syscall", "275", "A call with no cost of its own (getpid)", if_timed);
   Cycle write_fault =
       cost("os.cost.write_fault", "3458", "A fault that allocates a page, less its zeroing");
   Cycle read_fault = cost("os.cost.read_fault", "1267", "A fault that maps the shared zero page");
-  Cycle map =
-      cost("os.cost.mmap", "7391", "mmap; also assumed for brk, mremap, mprotect and clone");
-  Cycle unmap = cost("os.cost.munmap", "7205", "munmap, before its pages");
-  Cycle unmap_page = cost("os.cost.munmap_page", "1296", "Each resident page that is freed");
-  Cycle futex = cost("os.cost.futex", "535", "A futex call");
-  Cycle signal =
-      cost("os.cost.signal", "4973", "Sending a signal, entering its handler and returning");
-  Cycle context_switch = cost("os.cost.switch", "2568",
-                              "A context switch: half of a yield there and back, less the call");
-  Cycle tick = cost("os.cost.tick", "20000",
-                    "A timer tick with no switch, as the AraOS paper measured it on CVA6");
+  Cycle map = cost("os.cost.mmap", "7391", "mmap; also assumed for brk, mremap, mprotect and clone",
+                   if_timed);
+  Cycle unmap = cost("os.cost.munmap", "7205", "munmap, before its pages", if_timed);
+  Cycle unmap_page =
+      cost("os.cost.munmap_page", "1296", "Each resident page that is freed", if_timed);
+  Cycle futex = cost("os.cost.futex", "535", "A futex call", if_timed);
+  Cycle signal = cost("os.cost.signal", "4973",
+                      "Sending a signal, entering its handler and returning", if_timed);
+  Cycle context_switch =
+      cost("os.cost.switch", "2568",
+           "A context switch: half of a yield there and back, less the call", if_timed);
+  Cycle tick =
+      cost("os.cost.tick", "20000",
+           "A timer tick with no switch, as the AraOS paper measured it on CVA6", "os.tick>0");
   Picoseconds tick_period = time("os.tick", "0s", {0, 1'000'000'000'000},
                                  "The period of the timer tick on busy cores; 0 for none");
 
  private:
-  Cycle cost(std::string_view key, std::string_view measured, std::string_view meaning) {
-    return count(key, profile == Profile::measured ? measured : "0", {0, 1'000'000'000}, meaning);
+  Cycle cost(Text key, Text measured, Text meaning, Text needs = {}) {
+    return count(key, profile == Profile::measured ? measured : "0", {0, 1'000'000'000}, meaning,
+                 needs);
   }
 };
 

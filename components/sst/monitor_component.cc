@@ -30,7 +30,9 @@ class MonitorComponent final : public SST::Component,
   void init(unsigned phase) override {
     if (phase != 1) return;
     for (NodeId node = 0; node < links_.size(); ++node) {
-      or_refuse(getName(), [&] { check(node, next_report(node)); });
+      const NodeReport report = next_report(node);
+      or_refuse(getName(), [&] { check(node, report); });
+      folder_->note_unused(report.settings);
     }
   }
 

@@ -29,15 +29,22 @@ Settings settings_in_effect(Config& config) {
     return !used.contains(entry.first) && !config.given().contains(entry.first);
   });
   settings.erase("id");
+  // `Cluster` says which keys it chose, and hands those of memHierarchy and Merlin on to them.
+  if (config.given().contains("chosen")) return settings;
+  for (auto& [key, setting] : settings) {
+    const bool for_the_network = key.starts_with("network.");  // It may share these parameters.
+    if (!used.contains(key) && !for_the_network) setting.lacks = "a part that reads it";
+  }
   return settings;
 }
 
 }  // namespace
 
-class NodeComponent final : public WithStatistics<SST::Component, Node>,
-                            public DocumentsParams<Identity, ModelChoice, Node::Settings>,
-                            private NodeHost,
-                            private Inbox {
+class NodeComponent final
+    : public WithStatistics<SST::Component, Node>,
+      public DocumentsParams<Identity, ChosenKeys, ModelChoice, Node::Settings>,
+      private NodeHost,
+      private Inbox {
  public:
   SST_ELI_REGISTER_COMPONENT(
       NodeComponent, "farside", "Node", SST_ELI_ELEMENT_VERSION(0, 1, 0),

@@ -12,30 +12,33 @@ struct VectorParams : Params {
   enum class Translation : std::uint8_t { shared, own };
   enum class Invalidation : std::uint8_t { line, set };
 
-  std::uint64_t lanes =
-      count("vector.lanes", "2", {1, 1024, true}, "Lanes, each of which takes 64 bits a cycle");
-  std::uint64_t dispatch_queue =
-      count("vector.dispatch_queue", "2", {1, 64},
-            "Instructions that the core can issue before the unit has answered the first");
-  std::uint64_t window = count("vector.window", "8", {1, 64}, "Instructions in flight");
-  std::uint64_t queue =
-      count("vector.queue", "4", {1, 64}, "Those for each of the ALU, the FPU, loads and stores");
-  Cycle floating = cycles("vector.latency.float", "5", {3, 1000},
-                          "FPU stages at 64 bits; one fewer for each halving of the width");
+  std::uint64_t lanes = count("vector.lanes", "2", {1, 1024, true},
+                              "Lanes, each of which takes 64 bits a cycle", if_timed);
+  std::uint64_t dispatch_queue = count(
+      "vector.dispatch_queue", "2", {1, 64},
+      "Instructions that the core can issue before the unit has answered the first", if_timed);
+  std::uint64_t window = count("vector.window", "8", {1, 64}, "Instructions in flight", if_timed);
+  std::uint64_t queue = count("vector.queue", "4", {1, 64},
+                              "Those for each of the ALU, the FPU, loads and stores", if_timed);
+  Cycle floating =
+      cycles("vector.latency.float", "5", {3, 1000},
+             "FPU stages at 64 bits; one fewer for each halving of the width", if_timed);
   Cycle flush = cycles("vector.latency.flush", "10", {0, 1000},
-                       "To clear the unit after a fault, once earlier work is done");
+                       "To clear the unit after a fault, once earlier work is done", if_timed);
   Bytes bus_per_lane = size("vector.bus_per_lane", "4B", {1, 64, true},
-                            "The width of the bus to memory, for each lane");
-  std::uint64_t bursts = count("vector.bursts", "4", {1, 256}, "Memory requests in flight");
+                            "The width of the bus to memory, for each lane", if_timed);
+  std::uint64_t bursts =
+      count("vector.bursts", "4", {1, 256}, "Memory requests in flight", if_timed);
   Translation translation = choice<Translation>(
       "vector.mmu", {"shared", "private"},
-      "Borrow the core's MMU, or have a TLB of mmu.vector_tlb.entries and a walker");
-  Cycle translation_latency =
-      cycles("vector.latency.translation", translation == Translation::shared ? "3" : "1",
-             {0, 1000}, "A TLB hit: grant, look-up and reply if shared; by default 1 if private");
+      "Borrow the core's MMU, or have a TLB of mmu.vector_tlb.entries and a walker", if_timed);
+  Cycle translation_latency = cycles(
+      "vector.latency.translation", translation == Translation::shared ? "3" : "1", {0, 1000},
+      "A TLB hit: grant, look-up and reply if shared; by default 1 if private", if_timed);
   Invalidation invalidation = choice<Invalidation>(
       "vector.invalidation", {"line", "set"},
-      "What a store removes from the core's L1: its lines, or as in AraOS their whole sets");
+      "What a store removes from the core's L1: its lines, or as in AraOS their whole sets",
+      if_timed);
 
   Bytes bus() const { return bus_per_lane * lanes; }
 };

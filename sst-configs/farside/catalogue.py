@@ -15,7 +15,7 @@ def _catalogue() -> dict[str, object]:
 
 
 def parameters() -> dict[str, dict[str, str]]:
-    """By key: `default`, `accepts` and `meaning`."""
+    """By key: `default`, `accepts`, `meaning` and `needs`."""
     return _catalogue()["parameters"]  # type: ignore[return-value]
 
 

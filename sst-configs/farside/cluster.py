@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from farside.wiring.cluster import Components
     from farside.wiring.nodes import Endpoint
 
-PER_RUN = ("program", "args", "out")
+PER_RUN = ("program", "args", "out", "chosen")
 
 
 class _Keys:
@@ -60,7 +60,9 @@ class Cluster(_Keys):
     `--set nlb.entries=128` does. Reading a key gives what was set, or its default.
     """
 
+    _preset: str
     _values: dict[str, object]
+    _chosen: set[str]  # The keys set since the preset.
 
     def __init__(
         self,
@@ -69,8 +71,9 @@ class Cluster(_Keys):
         settings: Mapping[str, object] | None = None,
     ) -> None:
         super().__init__(self, "")
-        vars(self)["_values"] = {}
+        vars(self).update(_preset=preset, _values={}, _chosen=set())
         self.update(plugins.load(presets, preset).SETTINGS)
+        self._chosen.clear()
         if nodes is not None:
             self["nodes"] = nodes
         self.update(settings or {})
@@ -83,9 +86,10 @@ class Cluster(_Keys):
         if key in PER_RUN:
             raise InputError(f"'{key}' belongs to a run, not to the cluster; pass it to the run")
         self._values[catalogue.check_key(key)] = value
+        self._chosen.add(key)
 
     def __copy__(self) -> Cluster:
-        return Cluster(settings=self._values)
+        return Cluster(None, self._preset, {key: self._values[key] for key in self._chosen})
 
     def __repr__(self) -> str:
         return f"Cluster(settings={self._values})"
@@ -108,6 +112,7 @@ class Cluster(_Keys):
             for key, value in self._values.items()
         }
         job |= libraries.image_for(job)
+        job["chosen"] = " ".join(sorted(self._chosen))
         job["program"] = str(programs.locate(program))
         job["args"] = programs.join_words(args)
         if out is not None:

@@ -30,7 +30,8 @@ class Fingerprints:
         self._known: dict[tuple[Path, int, int], str] = {}
 
     def of(self, point: Point) -> str:
-        named = [*self._inputs, *_paths_in(point.job.values())]
+        values = (value for key, value in point.job.items() if key != "chosen")
+        named = [*self._inputs, *_paths_in(values)]
         files = {str(file): self._digest(file) for path in named for file in _files_of(path)}
         build = [self._digest(file) for file in _simulator(point.engine)]
         facts = [point.job, point.engine, point.ranks, point.threads, files, build]

@@ -64,8 +64,6 @@ def summary(result: Result) -> str:
     """A line on where the run's pages went, or nothing if the OS allocated them all."""
     mode, stats = result.config.get("alloc.mode", "os"), result.path / "stats.csv"
     library = result.config.get("alloc.library", "ultrafast")
-    if mode == "os" and library != "ultrafast":
-        return f"allocation: {library} was not used, since alloc.mode is os; set it to engine\n"
     if mode == "os" or not stats.exists():
         return ""
     counts: collections.Counter[str] = collections.Counter()

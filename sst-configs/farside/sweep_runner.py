@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import os
 import shutil
 import subprocess
@@ -18,6 +19,8 @@ from farside.fingerprint import Fingerprints
 from farside.grid import Point
 from farside.progress import progress_bar
 from farside.sweeps import Run
+
+_IN_VAIN = " has no effect without "
 
 
 class Runner:
@@ -59,7 +62,21 @@ class Runner:
                 for process in list(self._running.values()):
                     process.terminate()
                 raise
+        self._warn_of_unused_keys(points)
         return reused
+
+    def _warn_of_unused_keys(self, points: Mapping[str, Point]) -> None:
+        """A key that matters to some of the runs was not set in vain."""
+        unheard = collections.Counter(
+            key for point in points.values() for key in point.job["chosen"].split()
+        )
+        for name in points:
+            result = Run({}, self._folder / name).result
+            for warning in result.summary["warnings"] if result else []:
+                key, in_vain, _ = warning.partition(_IN_VAIN)
+                unheard[key] -= 1
+                if in_vain and unheard[key] == 0:
+                    print(f"farside: warning: {warning}", file=sys.stderr)
 
     def _is_done(self, name: str) -> bool:
         """A failure is a result, since the same run would fail again. An interruption is not."""
@@ -96,7 +113,11 @@ class Runner:
                         "start it again"
                     )
                 result.path.rename(final)
-                warnings = [f"farside: warning: {text}" for text in result.summary["warnings"]]
+                warnings = [
+                    f"farside: warning: {text}"
+                    for text in result.summary["warnings"]
+                    if _IN_VAIN not in text
+                ]
         run = Run(point.labels, final)
         said = self._said.pop(threading.get_ident(), "").strip()
         cause = said if run.status == "interrupted" and said else run.message

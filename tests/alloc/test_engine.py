@@ -208,7 +208,7 @@ def test_a_library_that_cannot_start_is_refused(run, tmp_path, odd_library, prog
 def test_what_has_no_effect_is_warned_of(run):
     for settings, said in [
         ({**ENGINE, "alloc.parameters": "dpeth=3"}, "'dpeth'"),
-        ({"alloc.mode": "fixed", "alloc.library": "energy"}, "'energy' was not used"),
+        ({"alloc.mode": "fixed", "alloc.library": "energy"}, "alloc.library has no effect"),
     ]:
         assert said in str(run("vvadd", 16, settings=settings).summary["warnings"])
 

@@ -18,9 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def parameter_rows(preset: str) -> list[tuple[str, ...]]:
     cluster = Cluster(preset=preset)
-    header: tuple[str, ...] = ("Key", "Default", "Accepts", "Meaning")
+    header: tuple[str, ...] = ("Key", "Default", "Accepts", "Needs", "Meaning")
     return [header] + [
-        (key, str(cluster[key]), about["accepts"], about["meaning"])
+        (key, str(cluster[key]), about["accepts"], about["needs"], about["meaning"])
         for key, about in catalogue.parameters().items()
         if key not in PER_RUN
     ]
@@ -43,7 +43,7 @@ def print_markdown(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> None
 def print_columns(rows: list[tuple[str, ...]]) -> None:
     widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
     for row in rows:
-        limits = "".join(f" [{text}]" for text in row[2:-1])
+        limits = "".join(f" [{text}]" for text in row[2:-1] if text)
         print(f"{row[0]:{widths[0]}}  {row[1]:{widths[1]}}  {row[-1]}{limits}")
 
 

@@ -46,6 +46,8 @@ class Endpoint:
         self.monitor = sst.Component("monitor", "farside.Monitor")
         self.monitor.addParams({"nodes": self.values["nodes"], "out": job["out"]})
         unused = _OF_OUR_NETWORK if own_network else ()
+        for key in sorted({*unused} & {*job["chosen"].split()}):
+            print(f"farside: warning: {key} has no effect on the script's network", file=sys.stderr)
         texts = {key: text for key, text in texts.items() if key not in unused}
         sst.addSharedParams("farside", texts)
 
