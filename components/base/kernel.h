@@ -33,6 +33,7 @@ struct Bill {
   std::vector<Traffic> traffic;
   std::vector<VectorState> vector_states;
   bool displaces = false;  // The kernel's own working set takes over the core's L1s and TLBs.
+  bool drains = false;     // It ends with a fence, even on a core without timing.
   // Work of the allocation engine to start and wait for, in order, after the rest.
   std::vector<std::function<Task<>()>> waits;
   Origin origin;  // Filled in by whoever enters the kernel.

@@ -16,6 +16,7 @@
 #include "components/base/timeline.h"
 #include "components/base/tracer.h"
 #include "components/base/vector_unit.h"
+#include "isa/extensions.h"
 #include "isa/hart.h"
 #include "network/network_port.h"
 
@@ -60,6 +61,8 @@ struct CoreWiring {
   Arbiter& arbiter;
   Kernel& kernel;
   std::shared_ptr<const SharedCode> code;
+  // An instruction of any other extension must trap as illegal.
+  isa::Extensions extensions = isa::extensions("mafdcvx");
 };
 
 struct NicWiring {

@@ -11,6 +11,9 @@ namespace {
 
 using isa::Kind;
 
+// Stands in for an instruction that the core lacks. Its trap reports the bits that it is given.
+constexpr std::uint32_t illegal_word = 0xffffffff;
+
 std::optional<std::uint32_t> read_instruction(Address pc, AddressSpace& space) {
   std::uint32_t bits = 0;
   const auto bytes = std::as_writable_bytes(std::span(&bits, 1));
@@ -63,8 +66,11 @@ Block CodeCache::decode(Address pc, AddressSpace& space, const isa::Hart& hart) 
   while (block.end < line_end && !ends_block(block.exit)) {
     const std::optional<std::uint32_t> bits = read_instruction(block.end, space);
     if (!bits) break;
-    const isa::Decoded decoded = isa::decode(*bits, recipe_.dialect);
-    block.ops.push_back(op_for(decoded, *bits, hart));
+    const bool present = isa::includes(recipe_.extensions, isa::needed_by(*bits, recipe_.dialect));
+    const std::uint32_t word = present ? *bits : illegal_word;
+    const isa::Decoded decoded = isa::decode(word, recipe_.dialect);
+    block.ops.push_back(op_for(decoded, word, hart));
+    block.ops.back().bits = *bits;
     block.end += decoded.length;
     block.exit = decoded.kind;
     block.exit_length = decoded.length;

@@ -9,6 +9,7 @@
 #include "components/base/address_space.h"
 #include "components/base/core.h"
 #include "components/core/block.h"
+#include "isa/extensions.h"
 
 namespace farside {
 
@@ -17,6 +18,7 @@ class CodeCache {
   struct Recipe {
     std::shared_ptr<const SharedCode> code;
     isa::xbgas::Dialect dialect;
+    isa::Extensions extensions;
     Bytes line;
     Cycle multiply, divide, floating, floating_divide, load;
 

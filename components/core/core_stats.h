@@ -19,6 +19,8 @@ enum class Stall : std::uint8_t {
 struct CoreStats : Stats {
   Counter cycles{*this, "cycles", "cycles", "From the start to the node's end"};
   Counter instructions{*this, "instructions", "instructions", "User instructions retired"};
+  Counter kernel_instructions{*this, "kernel_instructions", "instructions",
+                              "Path lengths and copies that the kernel or firmware charged"};
   Counter branches{*this, "branches", "instructions", "Branches and indirect jumps predicted"};
   Counter mispredictions{*this, "mispredictions", "instructions", "Those predicted wrongly"};
   std::array<Counter, 15> stalls{{

@@ -5,8 +5,9 @@ namespace farside {
 namespace {
 
 CodeCache::Recipe recipe_for(const InOrderCore::Settings& settings, const CoreWiring& wiring) {
-  return {wiring.code,     settings.dialect,  wiring.l1i.line,          settings.multiply,
-          settings.divide, settings.floating, settings.floating_divide, wiring.l1d.latency};
+  return {wiring.code,       settings.dialect,         wiring.extensions,
+          wiring.l1i.line,   settings.multiply,        settings.divide,
+          settings.floating, settings.floating_divide, wiring.l1d.latency};
 }
 
 Unit unit_of(CoreId core) { return static_cast<Unit>(static_cast<CoreId>(Unit::core) + core); }
@@ -129,8 +130,12 @@ Task<> InOrderCore::take_trap(isa::Trap trap) {
 }
 
 Task<> InOrderCore::pay(const Bill& bill) {
-  if (!timed_) co_return;
+  if (!timed_) {
+    if (bill.drains) co_await drain();
+    co_return;
+  }
   stall(Stall::os, now_ + bill.cycles);
+  stats_.kernel_instructions += bill.cycles;
   if (bill.displaces) {
     for (Cache* cache : {&l1i_, &l1d_}) cache->clear(now_);
     mmu_.clear();
@@ -138,6 +143,7 @@ Task<> InOrderCore::pay(const Bill& bill) {
   for (const Bill::VectorState& state : bill.vector_states) co_await move_vector_state(state);
   for (const Bill::Traffic& traffic : bill.traffic) {
     const Address end = traffic.physical + traffic.size;
+    stats_.kernel_instructions += divide_up(traffic.size, sizeof(std::uint64_t));
     for (Address at = traffic.physical; at < end;) {
       const Address next = std::min(end, align_down(at, l1d_.line) + l1d_.line);
       const Cycle arrives = co_await touch(l1d_, at, traffic.write, Stall::os);
@@ -151,6 +157,7 @@ Task<> InOrderCore::pay(const Bill& bill) {
     co_await wait();
     stall(Stall::os, timeline_.now());
   }
+  if (bill.drains) co_await drain();
 }
 
 // Until any miss or remote operation moves on, or the core is interrupted.
