@@ -57,6 +57,7 @@ add_custom_target(catalogue ALL DEPENDS catalogue.json)
 install(TARGETS farside-models farside-engine DESTINATION ${BUILT})
 install(FILES ${PROJECT_BINARY_DIR}/catalogue.json DESTINATION ${BUILT})
 
+include(cmake/notices.cmake)
 include(cmake/sst.cmake)
 add_subdirectory(workloads)
 add_subdirectory(workloads/alloc)

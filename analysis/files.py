@@ -131,7 +131,7 @@ def _owners(components: set[str]) -> dict[str, tuple[int, str]]:
         # Merlin numbers a mesh, named rtr_XxY, along its first dimension first.
         return _numbers(router)[:: -1 if re.search(r"\dx\d", router) else 1]
 
-    routers = sorted((name for name in components if "rtr" in name), key=order)
+    routers = sorted((name for name in components if "rtr" in name or name == "router"), key=order)
     owners = {name: (number, "merlin_router") for number, name in enumerate(routers)}
     units = {"": "merlin_nic", ".l2": "memhierarchy_l2", ".memory": "memhierarchy_dram"}
     for name in components:

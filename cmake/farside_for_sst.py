@@ -14,3 +14,6 @@ assert _spec is not None
 assert _spec.loader is not None
 sys.modules["farside"] = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(sys.modules["farside"])
+
+if "sst" in sys.builtin_module_names:
+    importlib.import_module("farside.element").check_inside_sst()

@@ -1,7 +1,17 @@
-# The element library, if SST is installed. The target `farside-sst` serves other libraries too.
+# The element library. Its sources are always installed, for `farside element` to compile against
+# an SST that comes later. The target `farside-sst` serves other libraries too.
+install(FILES cmake/farside_for_sst.py DESTINATION ${BUILT}/python RENAME farside.py)
+install(DIRECTORY components isa network DESTINATION ${BUILT}/include
+        FILES_MATCHING PATTERN *.h REGEX "/components/sst/[^/]*\\.cc$")
+
 find_program(SST_CONFIG sst-config NO_CACHE)
-if(NOT SST_CONFIG)
-  message(STATUS "sst-config is not on PATH: building the embedded engine alone")
+if(SST_CONFIG)
+  execute_process(
+    COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/sst-configs/farside/sst_site.py ${SST_CONFIG}
+    OUTPUT_VARIABLE sst_identity COMMAND_ERROR_IS_FATAL ANY)
+endif()
+if(NOT sst_identity)
+  message(STATUS "SST 16 is not on PATH: building the embedded engine alone")
   return()
 endif()
 
@@ -19,6 +29,7 @@ target_link_libraries(farside-sst PUBLIC farside-models)
 set_target_properties(farside-sst PROPERTIES OUTPUT_NAME farside INSTALL_RPATH "$ORIGIN/.."
                                              UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
+# sst-configs/farside/element.py offers this library to that SST alone.
+file(WRITE ${PROJECT_BINARY_DIR}/sst-identity ${sst_identity})
 install(TARGETS farside-sst DESTINATION ${BUILT}/elements)
-install(FILES cmake/farside_for_sst.py DESTINATION ${BUILT}/python RENAME farside.py)
-install(DIRECTORY components isa network DESTINATION ${BUILT}/include FILES_MATCHING PATTERN *.h)
+install(FILES ${PROJECT_BINARY_DIR}/sst-identity DESTINATION ${BUILT}/elements)

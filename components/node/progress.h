@@ -1,9 +1,12 @@
 // With FARSIDE_PROGRESS set, each process says on standard error, about once a second, how far its
-// nodes have come. The Python package turns that into a progress bar.
+// nodes have come. The Python package turns that into a progress bar. A process that finds
+// its listener dead stops the run as Ctrl-C would, so that none is left behind.
 #pragma once
 
 #include <atomic>
+#include <cerrno>
 #include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <iostream>
 
@@ -30,7 +33,9 @@ class Progress {
     static std::atomic<Host::time_point> due = now + interval;
     Host::time_point seen = due;
     if (now < seen || !due.compare_exchange_strong(seen, now + interval)) return;
-    std::cerr << concat("farside: at cycle ", cycle, "\n");
+    if (std::cerr << concat("farside: at cycle ", cycle, "\n") || errno != EPIPE) return;
+    due = Host::time_point::max();  // SST dies of a second signal.
+    std::raise(SIGTERM);
   }
 
   std::uint8_t calls_ = 0;  // Wraps, so that the host's clock is read once in 256 calls.

@@ -23,11 +23,10 @@ class ResultFolder {
   // Throws InputError unless the folder is new or empty. Nothing is created yet.
   ResultFolder(const std::string& path, Engine engine, Settings settings);
 
-  // For an engine whose nodes have settings of their own. Call it before open().
-  void note_unused(const Settings& settings);
   // Leaves a run.json that says `interrupted`, which stands if the process is killed, and warns of
-  // keys that were set in vain. Throws InputError if it cannot write.
-  void open();
+  // keys that were set in vain. Each node's introduction holds its settings, if it has its own.
+  // Throws InputError if it cannot write.
+  void open(std::vector<NodeReport> introductions);
   // Writes everything, and tells the user on standard error of warnings and of a run that is not
   // `ok`. Returns the exit status that the process should have.
   int close(const std::vector<NodeReport>& reports);
@@ -36,11 +35,14 @@ class ResultFolder {
   using Seconds = std::chrono::duration<double>;
 
   void write(const std::string& name, const std::string& contents) const;
-  void write_summary(const Verdict& verdict, const std::vector<NodeReport>& reports) const;
+  std::string summary(const Verdict& verdict, const std::vector<NodeReport>& reports) const;
+  void give_up(const Verdict& verdict, const std::vector<NodeReport>& reports,
+               const std::string& cause);
 
   std::filesystem::path path_;
   Engine engine_;
   Settings settings_;
+  std::vector<NodeReport> introductions_;
   std::set<std::string> unused_;  // A warning for each key.
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::time_point opened_;

@@ -125,7 +125,7 @@ class MerlinPort final : public NetworkSlot, public DocumentsParams<LinkParams> 
     if (unanswered_ == 0) return;
     if (heard_) return watch_again();
     watching_ = true;  // Once is enough.
-    std::cerr << concat("farside: ", getParentComponentName(), " has waited ", patience,
+    std::cerr << concat("farside: warning: ", getParentComponentName(), " has waited ", patience,
                         " for any packet; Merlin stalls for ever if a router's input_buf_size or "
                         "output_buf_size is under ",
                         longest_, "B, or once a node has received 2^31 flits\n");

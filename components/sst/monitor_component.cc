@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
+#include <utility>
 
 #include "components/node/monitor.h"
 #include "components/node/result_folder.h"
@@ -30,14 +31,12 @@ class MonitorComponent final : public SST::Component,
   void init(unsigned phase) override {
     if (phase != 1) return;
     for (NodeId node = 0; node < links_.size(); ++node) {
-      const NodeReport report = next_report(node);
-      or_refuse(getName(), [&] { check(node, report); });
-      folder_->note_unused(report.settings);
+      or_refuse(getName(), [&] { check(node, reports_.emplace_back(next_report(node))); });
     }
   }
 
   void setup() override {
-    or_refuse(getName(), [&] { folder_->open(); });
+    or_refuse(getName(), [&] { folder_->open(std::exchange(reports_, {})); });
   }
 
   void complete(unsigned phase) override {

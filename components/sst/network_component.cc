@@ -60,7 +60,9 @@ class NetworkComponent final : public SST::Component,
     or_refuse(getName(), [&] { build(Config(values_of(params))); });
   }
 
-  void finish() override { write_links(out_, *network_); }
+  void complete(unsigned phase) override {
+    if (phase == 0) write_links(out_, *network_);
+  }
 
  private:
   void build(Config config) {

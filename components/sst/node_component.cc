@@ -1,6 +1,8 @@
 // farside.Node: one node, driven by SST's events.
 #include "components/sst/sst.h"
 
+#include <csignal>
+
 #include "components/node/catalogue.h"
 #include "components/sst/events.h"
 #include "components/sst/refusal.h"
@@ -79,6 +81,7 @@ class NodeComponent final
   }
 
   void setup() override {
+    std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is reported as a full disk is.
     for (Part* part : parts_) part->setup();
     node_->start();
   }

@@ -35,12 +35,17 @@ def dispatch(words: list[str]) -> int:
 
 def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # A batch system's time limit and a closed terminal stop a run as Ctrl-C does.
+    for request in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(request) != signal.SIG_IGN:
+            signal.signal(request, signal.default_int_handler)
     try:
         return dispatch(sys.argv[1:])
     except InputError as error:
         print(f"farside: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
+        print("farside: interrupted", file=sys.stderr)
         return 1
 
 

@@ -133,7 +133,8 @@ class Cluster(_Keys):
 
         `out` must be new or empty; by default it is the next free `results/PROGRAM-N`. The engine
         is `embedded` unless ranks, threads or a model ask for `sst`. Refused input raises
-        InputError. A run that starts returns its result, whatever its `status`.
+        InputError. A run that starts returns its result, whatever its `status`. Ctrl-C still
+        raises KeyboardInterrupt, once the result is written, and gives that as its `result`.
         """
         return engines.run(self.job(program, args, out), engine, ranks, threads)
 

@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from farside import paths
+from farside import element, paths
 from farside.errors import InputError
 from farside.grid import Point
 
@@ -28,12 +28,15 @@ class Fingerprints:
             if not path.exists():
                 raise InputError(f"the input '{path}' does not exist")
         self._known: dict[tuple[Path, int, int], str] = {}
+        self._simulators: dict[str, list[Path]] = {}  # The files of each engine.
 
     def of(self, point: Point) -> str:
         values = (value for key, value in point.job.items() if key != "chosen")
         named = [*self._inputs, *_paths_in(values)]
         files = {str(file): self._digest(file) for path in named for file in _files_of(path)}
-        build = [self._digest(file) for file in _simulator(point.engine)]
+        if point.engine not in self._simulators:
+            self._simulators[point.engine] = _simulator(point.engine)
+        build = [self._digest(file) for file in self._simulators[point.engine]]
         facts = [point.job, point.engine, point.ranks, point.threads, files, build]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:20]
 
@@ -98,12 +101,12 @@ def _simulator(engine: str) -> list[Path]:
     folders = [paths.GUEST]
     files = [*paths.BUILT.iterdir()]
     if engine == "sst":
-        folders.append(paths.ELEMENTS)
         files += paths.BUILT.with_name("wiring").glob("*.py")
         if sst := shutil.which("sst"):
+            folders.append(element.folder())
             prefix = Path(sst).resolve().parents[1]
             files += prefix.glob("libexec/sstsim.x")
-            for element in ("merlin", "memHierarchy"):
-                files += prefix.glob(f"lib*/sst-elements-library/lib{element}.so")
+            for name in ("merlin", "memHierarchy"):
+                files += prefix.glob(f"lib*/sst-elements-library/lib{name}.so")
     files += (file for folder in folders for file in folder.rglob("*"))
     return sorted(filter(Path.is_file, files))

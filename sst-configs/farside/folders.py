@@ -1,4 +1,4 @@
-"""Folders that one process at a time fills over many runs."""
+"""Folders that outlive a run: those of sweeps and studies, and the user's cache."""
 
 from __future__ import annotations
 
@@ -28,6 +28,19 @@ def holding(folder: Path, kind: str) -> Iterator[None]:
         except BlockingIOError:
             raise InputError(f"another {kind} is running in '{folder}'") from None
         yield
+
+
+def cache(*names: str) -> Path:
+    """A folder for what Farside has compiled and can compile again."""
+    home = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    folder = Path(home, "farside", *names).expanduser().absolute()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"cannot keep compiled libraries in {folder} ({error.strerror}); set XDG_CACHE_HOME"
+        ) from error
+    return folder
 
 
 def write_whole(path: Path, text: str) -> None:

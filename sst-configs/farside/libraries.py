@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import collections
 import hashlib
-import os
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from farside import library_compiler, paths
+from farside import folders, library_compiler, paths
 from farside.errors import InputError
 from farside.result import Result
 
@@ -39,25 +38,13 @@ def image_for(job: Mapping[str, str]) -> dict[str, str]:
     if not library.endswith(".c"):
         return {}
     # The compiler's own cache knows what the file depends on, so an unchanged one costs little.
-    folder = _cache()
+    folder = folders.cache("libraries")
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         built = Path(scratch, "library")
         build(Path(library).expanduser(), built)
         image = folder / hashlib.sha256(built.read_bytes()).hexdigest()[:20]
         built.replace(image)
     return {"alloc.image": str(image)}
-
-
-def _cache() -> Path:
-    home = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    folder = Path(home, "farside", "libraries").expanduser().absolute()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"cannot keep compiled libraries in {folder} ({error.strerror}); set XDG_CACHE_HOME"
-        ) from error
-    return folder
 
 
 def summary(result: Result) -> str:

@@ -13,8 +13,10 @@ class Watcher(Protocol):
     def reached(self, cycle: int) -> None:
         """Called about once a second, by each rank."""
 
+    def warned(self, line: str) -> None: ...
+
     def ended(self, said: str) -> None:
-        """`said` is all that the simulator printed."""
+        """`said` is all else that the simulator printed."""
 
 
 def progress_bar(**options: Any) -> Any:
@@ -25,7 +27,7 @@ def progress_bar(**options: Any) -> Any:
 
 
 class Console:
-    """Shows how far a long run has come, then passes on what the simulator said."""
+    """Shows how far a long run has come, and passes on what the simulator said."""
 
     def __init__(self) -> None:
         self._bar: Any = None
@@ -42,6 +44,11 @@ class Console:
         elif cycle > self._cycle:
             self._bar.update(cycle - self._cycle)
         self._cycle = max(self._cycle, cycle)
+
+    def warned(self, line: str) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+        print(line, end="", file=sys.stderr, flush=True)
 
     def ended(self, said: str) -> None:
         if self._bar is not None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,24 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
+_FIELDS = ("status", "message", "exit_codes", "cycles", "instructions", "host_seconds", "config")
+
+
+def read_index(source: Path, kind: str, fields: Iterable[str]) -> dict[str, Any]:
+    """The run.json of a `result` folder, or the sweep.json of a `sweep` folder."""
+    try:
+        index: dict[str, Any] = json.loads(source.read_text(encoding="utf-8-sig"))
+        version = int(index["format"])
+    except OSError as error:
+        cause = f"cannot read {source.name} ({error.strerror})"
+        raise InputError(f"'{source.parent}' is not a {kind} folder: {cause}") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"'{source}' is damaged: {error!r}") from error
+    if version > FORMAT:
+        raise InputError(f"'{source.parent}' has format {version}; it needs a newer Farside")
+    if missing := [field for field in fields if field not in index]:
+        raise InputError(f"'{source}' is damaged: it has no {missing[0]}")
+    return index
 
 
 class Result:
@@ -21,18 +40,7 @@ class Result:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
-        source = self.path / "run.json"
-        try:
-            self.summary: dict[str, Any] = json.loads(source.read_text(encoding="utf-8-sig"))
-            version = int(self.summary["format"])
-        except OSError as error:
-            raise InputError(
-                f"'{self.path}' is not a result folder: cannot read run.json ({error.strerror})"
-            ) from error
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"'{source}' is damaged: {error!r}") from error
-        if version > FORMAT:
-            raise InputError(f"'{self.path}' has format {version}; it needs a newer Farside")
+        self.summary = read_index(self.path / "run.json", "result", _FIELDS)
         self.status: str = self.summary["status"]
         self.message: str = self.summary["message"]
         self.exit_codes: list[int | None] = self.summary["exit_codes"]

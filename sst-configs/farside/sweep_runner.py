@@ -20,6 +20,7 @@ from farside.grid import Point
 from farside.progress import progress_bar
 from farside.sweeps import Run
 
+_HOSTS_FAULT = "the host could not "
 _IN_VAIN = " has no effect without "
 
 
@@ -79,13 +80,14 @@ class Runner:
                     print(f"farside: warning: {warning}", file=sys.stderr)
 
     def _is_done(self, name: str) -> bool:
-        """A failure is a result, since the same run would fail again. An interruption is not."""
+        """A failure is a result, since the same run would fail again. The host's trouble is not."""
         path = self._folder / name
         try:
-            status = Run({}, path).status
+            run = Run({}, path)
         except InputError:
             return False
-        return status not in ("pending", "refused", "interrupted") and (path / "stats.csv").exists()
+        cut_short = run.status in ("pending", "refused", "interrupted")
+        return not cut_short and _HOSTS_FAULT not in run.message and (path / "stats.csv").exists()
 
     def _run(self, name: str, point: Point) -> list[str]:
         """Returns what the user should hear of it."""
@@ -131,6 +133,9 @@ class Runner:
 
     def reached(self, cycle: int) -> None:
         self._bar.set_postfix_str(f"a run is at cycle {cycle:,}")
+
+    def warned(self, line: str) -> None:
+        """Each is told once, from the results."""
 
     def ended(self, said: str) -> None:
         self._running.pop(threading.get_ident(), None)

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from farside import folders, grid
 from farside.errors import InputError
-from farside.result import FORMAT, Result
+from farside.result import FORMAT, Result, read_index
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,21 +54,12 @@ class Sweep:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.index = Path(path) if Path(path).is_file() else Path(path, "sweep.json")
         self.path = self.index.parent
+        listing = read_index(self.index, "sweep", ("axes", "runs"))
+        self.axes: list[str] = listing["axes"]
         try:
-            listing = json.loads(self.index.read_text(encoding="utf-8"))
-            version = int(listing["format"])
-            if version <= FORMAT:
-                self.axes: list[str] = listing["axes"]
-                points = [(point["labels"], self.path / point["run"]) for point in listing["runs"]]
-        except OSError as error:
-            raise InputError(
-                f"'{self.path}' is not a sweep's folder: cannot read sweep.json ({error.strerror})"
-            ) from error
-        except (ValueError, KeyError, TypeError) as error:
+            self.runs = [Run(run["labels"], self.path / run["run"]) for run in listing["runs"]]
+        except (KeyError, TypeError) as error:
             raise InputError(f"'{self.index}' is damaged: {error!r}") from error
-        if version > FORMAT:
-            raise InputError(f"'{self.path}' has format {version}; it needs a newer Farside")
-        self.runs = [Run(*point) for point in points]
         self.reused = 0  # How many runs the call of sweep() found already done.
 
     def __fspath__(self) -> str:

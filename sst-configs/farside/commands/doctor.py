@@ -17,8 +17,6 @@ from farside.cluster import Cluster
 from farside.errors import InputError
 from farside.result import Result
 
-_GUIDE = "https://sst-simulator.org"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """It takes none."""
@@ -47,11 +45,14 @@ def _compiler(folder: Path) -> str:
 
 
 def _sst(folder: Path) -> str:
-    for element in ("merlin", "memHierarchy"):
-        listing = subprocess.run(["sst-info", element], capture_output=True, check=False).stdout
-        if b"Component 0" not in listing:
-            raise InputError(f"SST has no {element} element; install sst-elements ({_GUIDE})")
-    return f"SST {_gups(folder, 'sst').summary['versions']['sst']}, Merlin and memHierarchy"
+    from farside import element
+
+    for name in ("merlin", "memHierarchy"):
+        command = [str(element.sst_config().with_name("sst-info")), name]
+        if b"Component 0" not in subprocess.run(command, capture_output=True, check=False).stdout:
+            raise InputError(f"SST has no {name} element; install sst-elements ({element.GUIDE})")
+    version = _gups(folder, "sst").summary["versions"]["sst"]
+    return f"SST {version}, Merlin and memHierarchy, with the element in {element.folder()}"
 
 
 def _mpi(folder: Path) -> str:
@@ -67,13 +68,17 @@ _CHECKS: list[tuple[str, list[str], Callable[[Path], str]]] = [
     ("SST", ["sst"], _sst),
     ("MPI", ["sst", "mpirun"], _mpi),
 ]
+_REMEDIES = {
+    "sst": "install SST 16 (https://sst-simulator.org), then run `farside element`",
+    "mpirun": "add the MPI that SST was built with",
+}
 
 
 def main(options: argparse.Namespace) -> int:
     code = 0
     for name, needed, check in _CHECKS:
         if absent := [program for program in needed if shutil.which(program) is None]:
-            print(f"absent  {name}: `{absent[0]}` is not on PATH; see {_GUIDE}, then `make build`")
+            print(f"absent  {name}: `{absent[0]}` is not on PATH; {_REMEDIES[absent[0]]}")
             continue
         with tempfile.TemporaryDirectory() as folder:
             try:

@@ -8,14 +8,14 @@ from __future__ import annotations
 import argparse
 import shlex
 
-from farside import engines, paths
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """It takes none."""
 
 
 def main(options: argparse.Namespace) -> int:
-    for name, value in {**engines.sst_environment(), "FARSIDE_DIR": str(paths.BUILT)}.items():
+    from farside import element
+
+    for name, value in element.environment().items():
         print(f"export {name}={shlex.quote(value)}")
     return 0

@@ -16,6 +16,7 @@ from farside import engines, libraries
 from farside.cluster import Cluster
 from farside.errors import InputError
 from farside.result import Result
+from farside.simulator import Interrupted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -84,6 +85,8 @@ def echo(result: Result, stream: str, to: TextIO) -> None:
 
 
 def summarise(result: Result) -> str:
+    if not (result.path / "stats.csv").exists():
+        return f"{result.status}: no statistics were written\nresults: {result.path}"
     nodes = result.config["nodes"]
     rate = result.instructions / result.host_seconds / 1e6 if result.host_seconds else 0
     return (
@@ -98,14 +101,17 @@ def summarise(result: Result) -> str:
 def main(options: argparse.Namespace) -> int:
     settings = {**file_settings(options), **parse_settings(options.set)}
     cluster = Cluster(options.nodes, options.preset, settings)
-    result = cluster.run(
-        options.program,
-        options.guest_args,
-        out=options.out,
-        engine=options.engine,
-        ranks=options.ranks,
-        threads=options.threads,
-    )
+    try:
+        result = cluster.run(
+            options.program,
+            options.guest_args,
+            out=options.out,
+            engine=options.engine,
+            ranks=options.ranks,
+            threads=options.threads,
+        )
+    except Interrupted as interruption:
+        result = interruption.result
     echo(result, "stdout", sys.stdout)
     echo(result, "stderr", sys.stderr)
     print(summarise(result), file=sys.stderr)

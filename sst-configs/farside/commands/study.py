@@ -6,7 +6,6 @@ With no NAME, lists the bundled studies. An interrupted study resumes.
 from __future__ import annotations
 
 import argparse
-import signal
 import sys
 
 
@@ -27,7 +26,6 @@ def main(options: argparse.Namespace) -> int:
         for name, title in study.bundled().items():
             print(f"{name:12}{title}")
         return 0
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     done = study.run_study(
         options.name,
         quick=options.quick,

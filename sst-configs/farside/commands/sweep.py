@@ -12,7 +12,6 @@ from __future__ import annotations
 import argparse
 import collections
 import re
-import signal
 import sys
 
 from farside import engines
@@ -63,7 +62,6 @@ def listed_keys(options: argparse.Namespace) -> dict[str, list[str]]:
 def main(options: argparse.Namespace) -> int:
     from farside.analysis import tables, text
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for name in options.show:
         tables.check_statistic(name)
     lists = listed_keys(options)

@@ -1,0 +1,113 @@
+"""One simulator process: following it, stopping it, and recording a death that it could not."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from farside.errors import InputError
+from farside.progress import Watcher
+from farside.result import Result
+
+PREFIX = "farside: "
+_PROGRESS = re.compile(r"farside: at cycle (\d+)\n")
+_NOISE = re.compile(r"Simulation is complete")
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run that had started. `result` shows where each node was."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"the result so far is in {result.path}")
+        self.result = result
+
+
+def execute(
+    command: list[str], variables: Mapping[str, str], out: Path, watcher: Watcher, pass_input: bool
+) -> Result:
+    """Passes on what the simulator says, except that a refusal becomes an InputError."""
+    said: list[str] = []
+    interrupted = False
+    with subprocess.Popen(
+        command,
+        stdin=None if pass_input else subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env={**os.environ, "FARSIDE_PROGRESS": "1", **variables},
+        errors="replace",
+    ) as process:
+        assert process.stdout is not None
+        try:
+            try:
+                watcher.started(process)
+                _listen(process.stdout, watcher, said)
+            except KeyboardInterrupt:
+                interrupted = True
+                process.terminate()
+                _listen(process.stdout, watcher, said)
+        except BaseException:  # A second Ctrl-C does not wait for the result.
+            process.kill()
+            raise
+
+    ours = [line for line in said if line.startswith(PREFIX)]
+    started = (out / "run.json").exists()
+    if process.returncode == 2 and (ours or not started) and not interrupted:
+        watcher.ended("")
+        raise InputError("".join(dict.fromkeys(ours or said)).removeprefix(PREFIX).strip())
+    if not started:
+        watcher.ended("" if interrupted else "".join(said))
+        if interrupted:
+            raise KeyboardInterrupt
+        raise InputError(f"{_death(process.returncode)} before time started")
+    result = Result(out)
+    cut_short = [table for table in out.glob("sst*.csv") if not _is_whole(table)]
+    for table in cut_short:
+        table.unlink()
+    if result.status == "interrupted" and not (out / "stats.csv").exists():
+        result = _amend(result, "interrupted", _death(process.returncode), said)
+    elif result.ok and cut_short:
+        result = _amend(result, "failed", "the host could not write SST's statistics", said)
+    watcher.ended("".join(said))
+    if interrupted:
+        raise Interrupted(result)
+    return result
+
+
+def _listen(lines: Iterable[str], watcher: Watcher, said: list[str]) -> None:
+    for line in lines:
+        if progress := _PROGRESS.fullmatch(line):
+            watcher.reached(int(progress[1]))
+        elif line.startswith(f"{PREFIX}warning: "):
+            watcher.warned(line)
+        elif not _NOISE.match(line):
+            said.append(line)
+
+
+def _death(code: int) -> str:
+    if code >= 0:
+        return f"the simulator or one of its ranks died with status {code}"
+    name = signal.Signals(-code).name
+    hint = ", as Linux does when memory runs out" if name == "SIGKILL" else ""
+    return f"the simulator was killed by {name}{hint}"
+
+
+def _is_whole(table: Path) -> bool:
+    """SST writes its statistics after run.json, and ignores a failure to."""
+    with table.open("rb") as rows:
+        size = rows.seek(0, os.SEEK_END)
+        return size != 0 and os.pread(rows.fileno(), 1, size - 1) == b"\n"
+
+
+def _amend(result: Result, status: str, message: str, said: list[str]) -> Result:
+    said.append(f"{PREFIX}{message}\n")
+    summary = {**result.summary, "status": status, "message": message}
+    # In place and more tightly, which needs no more of a full disk.
+    with (result.path / "run.json").open("r+", encoding="utf-8") as file:
+        file.write(json.dumps(summary, ensure_ascii=False) + "\n")
+        file.truncate()
+    return Result(result.path)
