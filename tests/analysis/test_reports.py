@@ -4,7 +4,6 @@ import base64
 import csv
 import html.parser
 import io
-import re
 import runpy
 from pathlib import Path
 from xml.etree import ElementTree
@@ -17,7 +16,7 @@ from farside import analysis
 from farside.analysis import plots
 from farside.analysis.reports import report
 from farside.analysis.study import run_study
-from support import ROOT
+from manual import examples
 
 AWKWARD = ["<b>bold</b> & {{ 7*7 }}", "=1+1", "'quoted", "1+1", "'=1+1", 'a,"b"\nc', "$x_$", "NA"]
 
@@ -40,10 +39,6 @@ class Parsed(html.parser.HTMLParser):
 
     def handle_data(self, data):
         self.text += data
-
-
-def examples(page):
-    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def test_a_guests_words_stay_text(run, guest):
