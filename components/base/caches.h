@@ -1,10 +1,9 @@
 // How cores and devices reach memory: private L1s and a coherent door past them.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
-#include "components/base/hit_filter.h"
+#include "components/base/line_index.h"
 #include "components/base/memory_port.h"
 
 namespace farside {
@@ -19,12 +18,12 @@ class Cache {
     Refusal refusal = Refusal::none;
   };
 
-  Cache(Bytes line_size, Cycle hit_latency)
-      : hits(std::countr_zero(line_size)), line(line_size), latency(hit_latency) {}
+  Cache(Bytes size, Bytes line_size, Cycle hit_latency)
+      : hits(size / line_size, line_size), line(line_size), latency(hit_latency) {}
   virtual ~Cache() = default;
 
-  // Whether this is a plain hit. If so it is stamped and entered in `hits`, but not counted.
-  virtual bool probe(Address physical, bool write, Cycle now) = 0;
+  // The line, if a read of it hits. It is then stamped and entered in `hits`, but not counted.
+  virtual CacheLine* probe(Address physical, Cycle now) = 0;
   // Counts hits found through `hits` or probe().
   virtual void count_hits(std::uint64_t reads, std::uint64_t writes) = 0;
   // Makes and counts any access within one line.
@@ -37,7 +36,7 @@ class Cache {
   // Who hears of each `unknown | token` once its time is known.
   virtual void report_to(MemoryClient& client) = 0;
 
-  LineFilter hits;
+  LineIndex hits;
   const Bytes line;
   const Cycle latency;
 };

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "components/base/address_space.h"
-#include "components/base/hit_filter.h"
 #include "components/base/origin.h"
+#include "components/base/page_filter.h"
 #include "components/base/task.h"
 
 namespace farside {
@@ -45,8 +45,8 @@ class Mmu {
   // Forgets every translation that it has cached.
   virtual void clear() = 0;
 
-  PageFilter fetch_hits{page_shift};
-  PageFilter data_hits{page_shift};
+  PageFilter fetch_hits;
+  PageFilter data_hits;
 };
 
 }  // namespace farside

@@ -93,7 +93,9 @@ class InOrderCore final : public Core,
   bool fetch_hits(const Block& block, Cycle now);
   bool first_fetch_hits(const Block& block, Cycle now);
   void collect_visits();
-  bool data_hits(const Op& op, Cycle now);
+  bool keeps_time(const Op& op, Cycle now);
+  bool keeps_time_slowly(const Op& op, Cycle now);
+  bool translate_quickly(Address& address, const Op& op, Cycle now);
   bool start_access(const Op& op);
   const Block* leave(const Block& block, Address next_pc, Cycle& now);
   void predicted(bool wrongly, Cycle& now);

@@ -14,12 +14,14 @@ using isa::Kind;
 
 bool InOrderCore::first_fetch_hits(const Block& block, Cycle now) {
   Address address = block.pc;
-  if (!(mmu_.fetch_hits.hit(address, 1, now) || mmu_.probe(address, Access::execute, now)) ||
-      !(l1i_.hits.hit(address, 1, now) || l1i_.probe(address, false, now))) {
+  if (!mmu_.fetch_hits.hit(address, 1, now) && !mmu_.probe(address, Access::execute, now)) {
     return false;
   }
+  CacheLine* line = l1i_.hits.hit(address, 1, now);
+  if (line == nullptr) line = l1i_.probe(address, now);
+  if (line == nullptr) return false;
   block.visits.page_stamp = mmu_.fetch_hits.stamp_of(block.pc);
-  block.visits.line_stamp = l1i_.hits.stamp_of(address);
+  block.visits.line_stamp = &line->last_use;
   visited_.push_back(&block);
   return true;
 }
@@ -35,13 +37,30 @@ void InOrderCore::collect_visits() {
   visited_.clear();
 }
 
-[[gnu::always_inline]] inline bool InOrderCore::data_hits(const Op& op, Cycle now) {
+// Makes an access, if it leaves the block's timing as it was found at decoding.
+[[gnu::always_inline]] inline bool InOrderCore::keeps_time(const Op& op, Cycle now) {
   Address address = address_of(op);
-  const bool write = op.reading == 0;
-  return (address & (op.size - 1U)) == 0 &&
-         (mmu_.data_hits.hit(address, op.reading, now) ||
-          mmu_.probe(address, write ? Access::write : Access::read, now)) &&
-         (l1d_.hits.hit(address, op.reading, now) || l1d_.probe(address, write, now));
+  if ((address & (op.size - 1U)) != 0) return false;
+  return (mmu_.data_hits.hit(address, op.reading, now) &&
+          l1d_.hits.hit(address, op.reading, now) != nullptr) ||
+         keeps_time_slowly(op, now);
+}
+
+[[gnu::noinline]] bool InOrderCore::keeps_time_slowly(const Op& op, Cycle now) {
+  Address address = address_of(op);
+  if (!translate_quickly(address, op, now)) return false;
+  if (op.reading != 0) return l1d_.probe(address, now) != nullptr;
+  // A store that the cache accepts delays nothing. The cache counts it, so the tally must not.
+  if (l1d_.access(address, true, now).refusal != Cache::Refusal::none) return false;
+  --tally_.writes;
+  ++data_tlb_hits_;
+  return true;
+}
+
+[[gnu::always_inline]] inline bool InOrderCore::translate_quickly(Address& address, const Op& op,
+                                                                  Cycle now) {
+  return mmu_.data_hits.hit(address, op.reading, now) ||
+         mmu_.probe(address, op.reading != 0 ? Access::read : Access::write, now);
 }
 
 [[gnu::always_inline]] inline void InOrderCore::predicted(bool wrongly, Cycle& now) {
@@ -123,7 +142,7 @@ InOrderCore::Stop InOrderCore::run_timed(Cycle limit) {
   }
 }
 
-// Stops before a block that it cannot start, or at the first op that is not a plain hit.
+// Stops before a block that it cannot start, or at the first op that may delay the rest.
 void InOrderCore::run_whole_blocks(Cycle limit) {
   void* const processor = hart_.processor();
   const Block* block = block_;
@@ -132,11 +151,11 @@ void InOrderCore::run_whole_blocks(Cycle limit) {
   Cycle now = now_;
   try {
     while (block != nullptr && now + block->cycles < limit) {
-      if (board_.may_delay(block->uses) && board_.wait_for(block->uses, now).until > now) break;
+      if (board_.may_delay(block->uses) && board_.delays(*block, now)) break;
       if (!fetch_hits(*block, now)) break;
       const Op* const last = block->last;
       for (op = block->first; op != last; ++op) {
-        if (op->size != 0 && !data_hits(*op, now + op->issue)) break;
+        if (op->size != 0 && !keeps_time(*op, now + op->issue)) break;
         pc = op->execute(processor, op->bits, pc);
       }
       if (op != last) break;
@@ -192,11 +211,8 @@ bool InOrderCore::start_access(const Op& op) {
   Address address = address_of(op);
   const bool write = op.reading == 0;
   if ((address & (l1d_.line - 1)) + op.size > l1d_.line) return false;
-  if (!mmu_.data_hits.hit(address, op.reading, now_) &&
-      !mmu_.probe(address, write ? Access::write : Access::read, now_)) {
-    return false;
-  }
-  if (l1d_.hits.hit(address, op.reading, now_)) {
+  if (!translate_quickly(address, op, now_)) return false;
+  if (l1d_.hits.hit(address, op.reading, now_) != nullptr) {
     ++(write ? tally_.writes : tally_.reads);
     board_.issue(op, now_);
     return true;

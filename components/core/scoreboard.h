@@ -36,6 +36,20 @@ class Scoreboard {
     return wait;
   }
 
+  // False only if the block keeps the timing that was found for it at decoding.
+  bool delays(const Block& block, Cycle start) {
+    if (wait_for(block.uses, start).until == start) return false;
+    std::uint64_t unseen = block.uses & busy_;
+    Cycle turn = start;
+    for (const Op* op = block.first; unseen != 0; turn = start + op++->issue + 1) {
+      for (std::uint64_t left = op->uses & unseen; left != 0; left &= left - 1) {
+        if (ready_[std::countr_zero(left)] > turn) return true;
+      }
+      unseen &= ~op->uses;
+    }
+    return false;
+  }
+
   // An op that takes its usual latency.
   void issue(const Op& op, Cycle now) {
     if (op.latency == 1) return;

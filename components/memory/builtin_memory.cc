@@ -1,5 +1,7 @@
 #include "components/memory/builtin_memory.h"
 
+#include <span>
+
 #include "components/memory/geometry.h"
 
 namespace farside {
@@ -14,21 +16,27 @@ BuiltinMemory::BuiltinMemory(const Settings& settings, const NodeContext& node)
   node.stats.push_back(&stats_);
 }
 
-BuiltinMemory::Way* BuiltinMemory::set_of(std::uint64_t line_number) {
-  const std::uint64_t set = line_number & (sets_ - 1);
-  std::vector<Way>& block = blocks_[set / sets_in_block];
-  if (block.empty()) block.resize(sets_in_block * settings_.ways);
-  return &block[set % sets_in_block * settings_.ways];
+// Makes room at the front of a set. Returns the way with this tag, or else the one that must leave.
+BuiltinMemory::Way BuiltinMemory::promote(Block& block, std::uint64_t set, std::uint64_t tag) {
+  const std::uint64_t others = settings_.ways - 1;
+  if (block.older.empty()) block.older.resize(sets_in_block * others);
+  Way moving = block.newest[set];
+  for (Way& way : std::span(block.older).subspan(set * others, others)) {
+    std::swap(moving, way);
+    if (moving.tag == tag || moving.tag == 0) break;
+  }
+  return moving;
 }
 
 Cycle BuiltinMemory::access(const MemoryRequest& request) {
   const std::uint64_t number = request.line >> line_shift_;
   const Cycle looked_up = request.issued + settings_.latency;
-  Way* const set = set_of(number);
-  Way* way = set;
-  while (way != set + settings_.ways - 1 && way->tag != number + 1 && way->tag != 0) ++way;
+  Block& block = blocks_[(number & (sets_ - 1)) / sets_in_block];
+  const std::uint64_t set = number & (sets_ - 1) & (sets_in_block - 1);
+  if (block.newest.empty()) block.newest.resize(sets_in_block);
 
-  Way used = *way;
+  Way& used = block.newest[set];
+  if (used.tag != number + 1 && used.tag != 0) used = promote(block, set, number + 1);
   if (used.tag == number + 1) {
     ++stats_.hits;
     const bool merges = request.write && looked_up < used.done - used.since_fetch;
@@ -42,8 +50,6 @@ Cycle BuiltinMemory::access(const MemoryRequest& request) {
     used = fetch(request.line, used, looked_up);
   }
   used.dirty = used.dirty || request.write;
-  for (; way != set; --way) *way = way[-1];
-  *set = used;
   return used.done;
 }
 

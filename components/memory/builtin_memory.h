@@ -39,12 +39,17 @@ class BuiltinMemory final : public MemoryPort {
   Cycle access(const MemoryRequest& request) override;
 
  private:
-  // A set keeps its ways from the most to the least recently used.
   struct Way {
     std::uint64_t tag : 39;  // The line's number plus one, so that zero is empty.
     bool dirty : 1;
     Cycle since_fetch : 24;  // From the end of the miss to `done`, saturating.
     Cycle done;              // Of its latest access.
+  };
+
+  // Consecutive sets. Each keeps its ways from the most to the least recently used. The first ways
+  // lie together, since a program that is smaller than the cache has no use for the others.
+  struct Block {
+    std::vector<Way> newest, older;  // Each is allocated on first use.
   };
 
   // Of a hit's latency, the part that other accesses to the line can overlap: a cycle to the cache,
@@ -54,14 +59,14 @@ class BuiltinMemory final : public MemoryPort {
 
   static constexpr std::uint64_t sets_in_block = 64;
 
-  Way* set_of(std::uint64_t line_number);
+  Way promote(Block& block, std::uint64_t set, std::uint64_t tag);
   Way fetch(Address line, const Way& victim, Cycle looked_up);
 
   Settings settings_;
   Clock clock_;
   std::uint64_t sets_;
   unsigned line_shift_;
-  std::vector<std::vector<Way>> blocks_;  // Each is allocated on first use.
+  std::vector<Block> blocks_;
   Dram dram_;
   L2Stats stats_{{"l2"}};
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "components/base/earliest.h"
 #include "components/memory/geometry.h"
 #include "components/memory/snoop_bus.h"
 
@@ -10,14 +11,13 @@ namespace farside {
 
 // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat.
 L1Cache::L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& registry)
-    : Cache(shape.line, shape.latency),
+    : Cache(shape.size, shape.line, shape.latency),
       ways_(shape.ways),
       set_mask_(count_sets(shape.name, shape.size, shape.ways, shape.line) - 1),
       line_shift_(std::countr_zero(shape.line)),
       miss_latency_(shape.miss_latency),
       random_victims_(shape.random_victims),
       writes_through_(shape.writes_through),
-      lines_(shape.size / shape.line),
       miss_slots_(shape.miss_slots),
       missing_(shape.miss_slots),
       store_buffer_(shape.store_buffer),
@@ -31,7 +31,7 @@ L1Cache::L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& r
 }
 
 L1Cache::Line* L1Cache::set_of(Address physical) {
-  return &lines_[(physical >> line_shift_ & set_mask_) * ways_];
+  return &hits.lines[(physical >> line_shift_ & set_mask_) * ways_];
 }
 
 L1Cache::Line* L1Cache::find(Address physical) {
@@ -45,17 +45,14 @@ L1Cache::Line* L1Cache::find(Address physical) {
 void L1Cache::use(Line& entry, bool write, Cycle now) {
   entry.last_use = now;
   entry.dirty |= write;
-  if (entry.arrives <= now) hits.insert(entry.address, entry.address, entry.dirty, &entry.last_use);
+  hits.remember(entry);
 }
 
-bool L1Cache::probe(Address physical, bool write, Cycle now) {
+CacheLine* L1Cache::probe(Address physical, Cycle now) {
   Line* entry = find(physical);
-  if (entry == nullptr || entry->arrives > now) return false;
-  if (write && !entry->dirty && (writes_through_ || bus_.held_by_another(*this, physical))) {
-    return false;
-  }
-  use(*entry, write, now);
-  return true;
+  if (entry == nullptr || entry->arrives > now) return nullptr;
+  use(*entry, false, now);
+  return entry;
 }
 
 void L1Cache::count_hits(std::uint64_t reads, std::uint64_t writes) {
@@ -70,16 +67,16 @@ Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
   const bool misses =
       entry == nullptr || (write && !entry->dirty && bus_.held_by_another(*this, address));
 
-  auto store_slot = store_buffer_.end();
+  Cycle* store_slot = nullptr;
   if (write && (misses || entry->arrives > now)) {
-    store_slot = std::ranges::min_element(store_buffer_);
+    store_slot = &earliest(store_buffer_);
     if (*store_slot > now) return {*store_slot, Refusal::store_buffer};
   }
 
   if (misses) {
-    const auto slot = std::ranges::min_element(miss_slots_);
+    Cycle* const slot = &earliest(miss_slots_);
     if (*slot > now) return {*slot, Refusal::miss_slots};
-    const auto token = static_cast<std::uint32_t>(slot - miss_slots_.begin());
+    const auto token = static_cast<std::uint32_t>(slot - miss_slots_.data());
     const Cycle issued = now + latency + miss_latency_;
     if (!store_buffer_.empty()) bus_.snoop(this, address, write, issued);
     const Cycle arrives = bus_.below().access({address, false, issued, this, token});
@@ -89,23 +86,21 @@ Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
       entry = &victim(address);
       write_back(*entry, issued);
     }
-    hits.erase(entry->address);
     *entry = {.address = address, .arrives = *slot};
     ++(write ? data_stats_.write_misses : stats_.read_misses);
   } else {
     ++(write ? data_stats_.write_hits : stats_.read_hits);
   }
   use(*entry, write, now);
-  if (store_slot != store_buffer_.end()) *store_slot = entry->arrives;
+  if (store_slot != nullptr) *store_slot = entry->arrives;
   return {std::max(entry->arrives, now)};
 }
 
 // Its tokens follow those of the miss slots.
 Cache::Outcome L1Cache::write_through(Address physical, Cycle now) {
-  const auto slot = std::ranges::min_element(store_buffer_);
+  Cycle* const slot = &earliest(store_buffer_);
   if (*slot > now) return {*slot, Refusal::store_buffer};
-  const auto token =
-      static_cast<std::uint32_t>(miss_slots_.size() + (slot - store_buffer_.begin()));
+  const auto token = static_cast<std::uint32_t>(miss_slots_.size() + (slot - store_buffer_.data()));
   bus_.snoop(this, physical, true, now + latency);
   const Cycle done = bus_.below().access({physical, true, now + latency, this, token});
   *slot = done == unknown ? unknown | token : done;
@@ -115,7 +110,7 @@ Cache::Outcome L1Cache::write_through(Address physical, Cycle now) {
 
 L1Cache::Line& L1Cache::victim(Address physical) {
   const std::span set(set_of(physical), ways_);
-  Line& oldest = *std::ranges::min_element(set, {}, &Line::last_use);
+  Line& oldest = earliest(set, &Line::last_use);
   return random_victims_ && oldest.address != never ? set[random_() % ways_] : oldest;
 }
 
@@ -126,7 +121,6 @@ Cycle L1Cache::drained() const {
 
 void L1Cache::evict(Line& entry, Cycle now) {
   if (entry.address == never) return;
-  hits.erase(entry.address);
   write_back(entry, now);
   entry = {};
 }
@@ -139,7 +133,7 @@ void L1Cache::clear_set(Address physical, Cycle now) {
 }
 
 void L1Cache::clear(Cycle now) {
-  for (Line& entry : lines_) evict(entry, now);
+  for (Line& entry : hits.lines) evict(entry, now);
 }
 
 void L1Cache::completed(std::uint32_t token, Cycle cycle) {
@@ -163,7 +157,6 @@ void L1Cache::write_back(Line& entry, Cycle now) {
 void L1Cache::snoop(Address physical, bool write, Cycle now) {
   Line* entry = find(physical);
   if (entry == nullptr) return;
-  if (write || entry->dirty) hits.erase(entry->address);
   write_back(*entry, now);
   if (write) {
     *entry = {};

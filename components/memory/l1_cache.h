@@ -50,7 +50,7 @@ class L1Cache final : public Cache, private MemoryClient {
 
   L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& registry);
 
-  bool probe(Address physical, bool write, Cycle now) override;
+  CacheLine* probe(Address physical, Cycle now) override;
   void count_hits(std::uint64_t reads, std::uint64_t writes) override;
   Outcome access(Address physical, bool write, Cycle now) override;
   Cycle drained() const override;
@@ -63,12 +63,7 @@ class L1Cache final : public Cache, private MemoryClient {
   void snoop(Address physical, bool write, Cycle now);
 
  private:
-  struct Line {
-    Address address = never;
-    Cycle last_use = 0;
-    Cycle arrives = 0;
-    bool dirty = false;
-  };
+  using Line = CacheLine;
 
   void completed(std::uint32_t token, Cycle cycle) override;
   Line* set_of(Address physical);
@@ -85,7 +80,6 @@ class L1Cache final : public Cache, private MemoryClient {
   Cycle miss_latency_;
   bool random_victims_, writes_through_;
   std::minstd_rand random_;
-  std::vector<Line> lines_;
   std::vector<Cycle> miss_slots_;  // When each is free.
   std::vector<Address> missing_;   // The line that each slot last asked for.
   std::vector<Cycle> store_buffer_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "components/base/earliest.h"
+
 namespace farside {
 
 Tlb::Entry& Tlb::victim(std::span<Entry> set) const {
-  Entry& oldest = *std::ranges::min_element(set, {}, &Entry::last_use);
+  Entry& oldest = earliest(set, &Entry::last_use);
   if (policy_ == Replacement::lru || oldest.base == never) return oldest;
   // Each bit of a pseudo-LRU tree points away from the half that was used last.
   const auto newest = [](std::span<Entry> half) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "components/base/hit_filter.h"
+#include "components/base/page_filter.h"
 #include "components/base/sv39.h"
 
 namespace farside {

@@ -39,8 +39,8 @@ class L1 : public testing::Test {
 TEST_F(L1, AMissTakesTheLookupAndTheLevelBelowAndLaterReadsShareItsFill) {
   EXPECT_EQ(cache.access(0, reading, 100).cycle, 100 + hit + below);
   EXPECT_EQ(cache.access(8, reading, 101).cycle, 100 + hit + below);
-  EXPECT_FALSE(cache.probe(8, reading, 100 + hit + below - 1));
-  EXPECT_TRUE(cache.probe(8, reading, 100 + hit + below));
+  EXPECT_FALSE(cache.probe(8, 100 + hit + below - 1));
+  EXPECT_TRUE(cache.probe(8, 100 + hit + below));
 }
 
 TEST_F(L1, AThirdMissWaitsForTheFirstSlot) {
