@@ -8,7 +8,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Packing two fields into one vector load stalls the host whenever they have just been stored.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -fno-tree-slp-vectorize")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN")
@@ -43,6 +44,7 @@ target_link_options(farside-models PRIVATE -Wl,-Bsymbolic)
 target_link_libraries(farside-models PRIVATE spike)
 compile_against_spike(isa/hart.cc)
 compile_against_spike(isa/multiply_add.cc)
+compile_against_spike(isa/unit_status.cc)
 set_source_files_properties(components/node/result_folder.cc PROPERTIES
                             COMPILE_DEFINITIONS FARSIDE_VERSION="${PROJECT_VERSION}")
 

@@ -31,11 +31,17 @@ Sum exact_sum(double left, double right) {
 }
 
 // From Boldo and Muller's exact error of an FMA.
-bool is_exact(double a, double b, double c, double result) {
+[[gnu::always_inline]] inline bool is_exact(double a, double b, double c, double result) {
   const double product = std::fma(a, b, 0.0);  // Unlike a * b, this cannot be fused with a sum.
   const Sum low = exact_sum(c, std::fma(a, b, -product));
   const Sum high = exact_sum(product, low.rounded);
   return ((high.rounded - result) + high.error) + low.error == 0;
+}
+
+[[gnu::target_clones("fma", "default")]] double multiply_add(double a, double b, double c) {
+  const double result = std::fma(a, b, c);
+  if (!is_exact(a, b, c, result)) softfloat_exceptionFlags |= softfloat_flag_inexact;
+  return result;
 }
 
 }  // namespace
@@ -46,9 +52,7 @@ float64_t f64_mulAdd(float64_t left, float64_t right, float64_t addend) {
       !is_moderate(right) || !is_moderate(addend)) {
     return softfloat_mulAddF64(left.v, right.v, addend.v, 0);
   }
-  const auto a = std::bit_cast<double>(left.v), b = std::bit_cast<double>(right.v);
-  const auto c = std::bit_cast<double>(addend.v);
-  const double result = std::fma(a, b, c);
-  if (!is_exact(a, b, c, result)) softfloat_exceptionFlags |= softfloat_flag_inexact;
+  const double result = multiply_add(std::bit_cast<double>(left.v), std::bit_cast<double>(right.v),
+                                     std::bit_cast<double>(addend.v));
   return {std::bit_cast<std::uint64_t>(result)};
 }
