@@ -71,22 +71,27 @@ void BuiltinNetwork::step() {
 
 // Routing a batch first lets the host overlap its cache misses, which dominate in a large network.
 [[gnu::flatten]] void BuiltinNetwork::advance(std::span<const Hop> hops, Tick now) {
+  const auto output_of = [&](Hop hop) {
+    return hop.packet() == nullptr ? hop.channel() : route(hop);
+  };
+  const auto serve = [&](Hop hop, std::uint32_t output) {
+    hop.packet() == nullptr ? admit_blocked(output, now) : forward(hop, output, now);
+  };
+  constexpr std::size_t worth_batching = 8;
+  if (hops.size() < worth_batching) {
+    for (const Hop hop : hops) serve(hop, output_of(hop));
+    return;
+  }
   std::array<std::uint32_t, 32> outputs;  // NOLINT(*-member-init)
   for (std::size_t first = 0; first < hops.size(); first += outputs.size()) {
     const auto batch = hops.subspan(first, std::min(outputs.size(), hops.size() - first));
     for (const Hop hop : batch) __builtin_prefetch(&channels_[hop.channel()]);
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      outputs[i] = batch[i].packet() == nullptr ? batch[i].channel() : route(batch[i]);
+      outputs[i] = output_of(batch[i]);
       __builtin_prefetch(&channels_[outputs[i]]);
       waiting_.prefetch(channels_[batch[i].channel()].behind);
     }
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (batch[i].packet() == nullptr) {
-        admit_blocked(outputs[i], now);
-      } else {
-        forward(batch[i], outputs[i], now);
-      }
-    }
+    for (std::size_t i = 0; i < batch.size(); ++i) serve(batch[i], outputs[i]);
   }
 }
 

@@ -15,10 +15,10 @@
 #include <string>
 #include <vector>
 
+#include "components/base/queue_pool.h"
 #include "components/base/timing_wheel.h"
 #include "network/cluster_size.h"
 #include "network/network_port.h"
-#include "network/queue_pool.h"
 #include "network/topology.h"
 
 namespace farside {

@@ -13,7 +13,8 @@ inline constexpr Bytes max_packet = max_payload + 256;
 
 class NetworkPort {
  public:
-  // Always accepts. Packets between two nodes stay in order; `departure` never decreases.
+  // Always accepts. Packets between two nodes stay in order. `departure` never decreases, and is at
+  // least `nic.latency` from now.
   virtual void send(PacketPtr packet, Picoseconds departure) = 0;
 
  protected:

@@ -11,9 +11,12 @@ class Series {
  public:
   // Any key but ~0. The reference lasts until another key is added.
   std::uint64_t& operator[](std::uint64_t key) {
-    Slot& slot = slot_for(key);
+    Slot& slot = slots_[place_for(key)];
     return slot.key == key ? slot.value : insert(key);
   }
+
+  // Zero for a key that was never added.
+  std::uint64_t at(std::uint64_t key) const { return slots_[place_for(key)].value; }
 
   // Calls `visit(key, value)` in no useful order.
   template <class Visit>
@@ -31,23 +34,23 @@ class Series {
     std::uint64_t value = 0;
   };
 
-  Slot& slot_for(std::uint64_t key) {
+  std::size_t place_for(std::uint64_t key) const {
     constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
     std::uint64_t place = key * golden_ratio >> shift_;
     while (slots_[place].key != key && slots_[place].key != vacant) {
       place = (place + 1) & (vacant >> shift_);
     }
-    return slots_[place];
+    return place;
   }
 
   [[gnu::noinline]] std::uint64_t& insert(std::uint64_t key) {
     if (2 * ++used_ > slots_.size()) {
       --shift_;
       for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
-        if (slot.key != vacant) slot_for(slot.key) = slot;
+        if (slot.key != vacant) slots_[place_for(slot.key)] = slot;
       }
     }
-    return (slot_for(key) = {key, 0}).value;
+    return (slots_[place_for(key)] = {key, 0}).value;
   }
 
   std::vector<Slot> slots_ = std::vector<Slot>(2);  // At most half are used.

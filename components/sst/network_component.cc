@@ -25,8 +25,18 @@ class BuiltinPort final : public NetworkSlot {
     values["network.model"] = "builtin";
   }
 
-  void configure(Config& /*config*/, NodeId /*node*/) override {
+  void configure(Config& config, NodeId /*node*/) override {
     if (link_ == nullptr) throw InputError("its farside.BuiltinPort has no link on `port`");
+    const Node::Settings node{{config}};
+    notice_ = node.core_clock.time_of(node.nic_latency);
+  }
+
+  // An empty packet tells the network how long before its departure every packet is sent.
+  void init(unsigned phase) override {
+    if (phase != 0) return;
+    auto* event = new PacketEvent();
+    event->departure = notice_;
+    link_->sendUntimedData(event);
   }
 
   void send(PacketPtr packet, Picoseconds departure) override {
@@ -40,6 +50,7 @@ class BuiltinPort final : public NetworkSlot {
   void arrive(SST::Event* event) { inbox->receive(std::move(take<PacketEvent>(event)->packet), 0); }
 
   SST::Link* link_;
+  Picoseconds notice_ = 0;
 };
 
 class NetworkComponent final : public SST::Component,
@@ -58,6 +69,14 @@ class NetworkComponent final : public SST::Component,
             "wake", "1ps",
             new SST::Event::Handler<NetworkComponent, &NetworkComponent::wake>(this))) {
     or_refuse(getName(), [&] { build(Config(values_of(params))); });
+  }
+
+  void init(unsigned /*phase*/) override {
+    for (SST::Link* link : links_) {
+      if (const auto event = take<PacketEvent>(link->recvUntimedData())) {
+        notice_ = std::min(notice_, event->departure);
+      }
+    }
   }
 
   void complete(unsigned phase) override {
@@ -87,14 +106,19 @@ class NetworkComponent final : public SST::Component,
       refuse(concat(getName(), ": port node", port,
                     " must lead to the node with that id, over a link of network.link_latency"));
     }
+    if (entering->departure < entering->sent + notice_) {
+      refuse(
+          concat("node ", port, ": its NIC must send each packet nic.latency before it departs"));
+    }
     network_->inject(std::move(entering->packet), entering->departure);
     arm();
   }
 
+  // It runs as far ahead as it has notice of packets, since an SST event costs more than a hop.
   void wake(SST::Event* /*empty*/) {
     if (getCurrentSimCycle() != armed_) return;
     armed_ = never;
-    while (network_->next_time() <= getCurrentSimCycle()) network_->step();
+    while (network_->next_time() <= getCurrentSimCycle() + notice_) network_->step();
     arm();
   }
 
@@ -114,6 +138,7 @@ class NetworkComponent final : public SST::Component,
   std::unique_ptr<BuiltinNetwork> network_;
   std::string out_;
   Picoseconds link_latency_ = 0;
+  Picoseconds notice_ = never;
   Picoseconds armed_ = never;
 };
 

@@ -27,6 +27,10 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
+# A cluster's state is spread over more pages than the host's TLB holds.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+
+
 def execute(
     command: list[str], variables: Mapping[str, str], out: Path, watcher: Watcher, pass_input: bool
 ) -> Result:
@@ -38,7 +42,7 @@ def execute(
         stdin=None if pass_input else subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        env={**os.environ, "FARSIDE_PROGRESS": "1", **variables},
+        env={**_HUGE_PAGES, **os.environ, "FARSIDE_PROGRESS": "1", **variables},
         errors="replace",
     ) as process:
         assert process.stdout is not None

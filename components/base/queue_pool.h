@@ -18,15 +18,14 @@ class QueuePool {
     std::uint32_t head_ = none, tail_ = none;
   };
 
-  void push(Queue& queue, const Item& item) {
-    std::uint32_t slot = free_;
-    if (slot == none) {
-      slot = slots_.size();
-      slots_.push_back({item, none});
-    } else {
-      free_ = slots_[slot].next;
-      slots_[slot] = {item, none};
+  void push(Queue& queue, Item item) {
+    if (free_ == none) [[unlikely]] {
+      grow(item);
     }
+    const std::uint32_t slot = free_;
+    free_ = slots_[slot].next;
+    slots_[slot].item = item;
+    slots_[slot].next = none;
     (queue.empty() ? queue.head_ : slots_[queue.tail_].next) = slot;
     queue.tail_ = slot;
   }
@@ -50,6 +49,11 @@ class QueuePool {
     Item item;
     std::uint32_t next;
   };
+
+  [[gnu::noinline]] void grow(Item filler) {
+    free_ = slots_.size();
+    slots_.push_back({filler, none});
+  }
 
   std::vector<Slot> slots_;
   std::uint32_t free_ = none;
