@@ -1,6 +1,6 @@
 """Vector matmul of 128 by 128 doubles, against bare Spike running the same kernel and data."""
 
-from rig import HERE, Row
+from rig import HERE, RATE, Row
 
 ROUNDS = 16
 
@@ -18,6 +18,6 @@ def measure(rig):
         return (spike[1] - spike[0]) / (ours[1] - ours[0])
 
     araos = rig.median(lambda: of_spike(2048, {"preset": "araos"}))
-    yield Row("Vector matmul, araos preset (VLEN 2048), embedded", araos, "of Spike's rate", 0.7)
+    yield Row("Vector matmul, araos preset (VLEN 2048), embedded", araos, RATE, 0.7)
     default = rig.median(lambda: of_spike(128, {}))
-    yield Row("Vector matmul, default preset (VLEN 128), embedded", default, "of Spike's rate")
+    yield Row("Vector matmul, default preset (VLEN 128), embedded", default, RATE)

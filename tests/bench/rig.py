@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import os
 import shutil
 import statistics
@@ -14,6 +15,8 @@ import farside
 from support import FARSIDE, ROOT, SPIKE, total
 
 HERE = Path(__file__).resolve().parent
+RATE = "of Spike's rate"
+COST = "Spike instructions"
 
 
 @dataclass
@@ -46,6 +49,10 @@ class Timed:
     result: farside.Result
     cost: Cost
 
+    @property
+    def args(self):
+        return [int(word) for word in str(self.result.config["args"]).split() if word.isdigit()]
+
     def count(self, statistic, region="all"):
         return total(self.result, statistic, region)
 
@@ -53,7 +60,11 @@ class Timed:
 def cost_of(command, **options):
     began = time.perf_counter()
     with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        **options,
     ) as process:
         said = process.stderr.read().decode()
         _, status, usage = os.wait4(process.pid, 0)
@@ -66,11 +77,15 @@ def cost_of(command, **options):
 class Rig:
     """Rates are marginal: a long run less a short one, which takes out start-up on both sides."""
 
+    # A shared host's speed drifts, so a timing of Spike is used for this many seconds.
+    FRESH = 10
+
     def __init__(self, folder, repeats):
         self.folder = folder
         self.repeats = repeats
         self._numbers = itertools.count()
         self._spike_rates = []
+        self._spike_timed = -math.inf
 
     def median(self, figure):
         return statistics.median(figure() for _ in range(self.repeats))
@@ -84,22 +99,31 @@ class Rig:
         subprocess.run([FARSIDE, "cc", "-O2", *options, source, "-o", program], check=True)
         return program
 
-    def run(self, program, *args, nodes=1, settings=None, **options):
-        """Through the command line. `options` are its own, such as engine or ranks."""
+    def timed(self, command_for, **options):
+        """Runs the command that writes a given result folder."""
         out = self.folder / "out"
         shutil.rmtree(out, ignore_errors=True)
+        cost = cost_of(command_for(out), **options)
+        return Timed(farside.Result(out), cost)
+
+    def run(self, program, *args, nodes=1, settings=None, **options):
+        """Through the command line. `options` are its own, such as engine or ranks."""
         words = [f"--{name}={value}" for name, value in options.items()]
         words += [f"--set={key}={value}" for key, value in (settings or {}).items()]
-        command = [FARSIDE, "run", f"--nodes={nodes}", f"--out={out}", *words, program]
-        cost = cost_of([*command, "--", *map(str, args)])
-        result = farside.Result(out)
-        result.stats  # noqa: B018 - read it before the next run replaces it
-        return Timed(result, cost)
+        words += [program, "--", *map(str, args)]
+        return self.timed(lambda out: [FARSIDE, "run", f"--nodes={nodes}", f"--out={out}", *words])
 
-    def seconds_each(self, statistic, program, short, long, **how):
-        """CPU seconds for each further count of a statistic, between two lists of arguments."""
-        less, more = (self.run(program, *args, **how) for args in (short, long))
-        return (more.cost.cpu - less.cost.cpu) / (more.count(statistic) - less.count(statistic))
+    def seconds_each(self, count, short, long, clock="cpu", **how):
+        """Seconds for each further event, between two lists of a program and its arguments.
+
+        `count` is a statistic's name, or a function of a Timed.
+        """
+        counted = count if callable(count) else lambda timed: timed.count(count)
+        (less, few), (more, many) = (
+            (getattr(timed.cost, clock), counted(timed))
+            for timed in (self.run(*words, **how) for words in (short, long))
+        )
+        return (more - less) / (many - few)
 
     def spike_seconds(self, source, *options, isa="rv64gc"):
         """CPU seconds of stock Spike on bare metal, for a C file that defines `int bench(void)`."""
@@ -117,27 +141,27 @@ class Rig:
         return (counts[1] - counts[0]) / 8
 
     def spike_instruction(self):
-        """Host seconds for one instruction of sortmix on bare Spike, measured now."""
-        less, more = (self.spike_seconds(HERE / "sortmix.c", f"-DROUNDS={n}") for n in (1, 41))
-        self._spike_rates.append(40 * self._instructions_in_a_round() / (more - less))
+        """Host seconds for one instruction of sortmix on bare Spike, as of now."""
+        if time.monotonic() > self._spike_timed + self.FRESH:
+            less, more = (self.spike_seconds(HERE / "sortmix.c", f"-DROUNDS={n}") for n in (1, 41))
+            self._spike_rates.append(40 * self._instructions_in_a_round() / (more - less))
+            self._spike_timed = time.monotonic()
         return 1 / self._spike_rates[-1]
 
     def spike_mips(self):
         return statistics.median(self._spike_rates or [float("nan")]) / 1e6
 
-    def of_spike(self, program, short, long, **how):
-        """Farside's instruction rate over bare Spike's."""
-        return self.median(
-            lambda: (
-                self.spike_instruction()
-                / self.seconds_each("core.instructions", program, short, long, **how)
-            )
-        )
-
-    def in_spike_instructions(self, statistic, program, short, long, **how):
+    def in_spike_instructions(self, count, short, long, **how):
         """The host time of one event, such as a remote update."""
         return self.median(
-            lambda: (
-                self.seconds_each(statistic, program, short, long, **how) / self.spike_instruction()
-            )
+            lambda: self.seconds_each(count, short, long, **how) / self.spike_instruction()
         )
+
+    def of_spike(self, short, long, **how):
+        """Farside's instruction rate over bare Spike's."""
+        return 1 / self.in_spike_instructions(
+            lambda timed: timed.result.instructions, short, long, **how
+        )
+
+    def updates(self, count):
+        return [self.compile(HERE / "update.c", f"-DUPDATES={count}")]

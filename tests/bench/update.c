@@ -1,21 +1,26 @@
-// Random remote updates, each a load, an xor and a store: update UPDATES
+// UPDATES random remote updates, each a load, an xor and a store. It uses no runtime and no system
+// call, so that rev-xbgas runs the same file.
 #include <xbgas.h>
-#include <xbrtime.h>
 
-int main(int argc, char** argv) {
-  enum { WORDS = 4096 };
-  xbrtime_init();
-  uint64_t* table = xbrtime_malloc(WORDS * sizeof *table);
-  for (int i = 0; i < WORDS; ++i) table[i] = i;
-  const uint64_t nodes = xbrtime_num_pes();
-  uint64_t random = xbrtime_mype();
-  xbrtime_barrier();
-  for (long left = argc > 1 ? strtol(argv[1], NULL, 10) : 0; left > 0; --left) {
+#ifndef UPDATES
+#define UPDATES 1
+#endif
+
+int main(void) {
+  enum { WORDS = 4096, WORDS_IN_A_PAGE = 512 };
+  static volatile uint64_t table[WORDS];
+  for (int i = 0; i < WORDS; i += WORDS_IN_A_PAGE) table[i] = i;
+  uint64_t random;
+  uint64_t nodes;
+  __asm__ volatile("eaddi %0, e10, 0\n eaddi %1, e11, 0" : "=r"(random), "=r"(nodes));
+  const uint64_t self = random;
+  for (long left = UPDATES; left > 0; --left) {
     random = random * UINT64_C(6364136223846793005) + 1442695040888963407;
-    const uint64_t space = ((random >> 40) * nodes >> 24) + 1;
-    uint64_t* word = &table[(random >> 24) % WORDS];
-    xbgas_store64(space, word, xbgas_load64(space, word) ^ random);
+    uint64_t node = (random >> 40) * (nodes - 1) >> 24;
+    node += node >= self;
+    uint64_t* word = (uint64_t*)&table[(random >> 24) % WORDS];
+    xbgas_store64(node + 1, word, xbgas_load64(node + 1, word) ^ random);
   }
-  xbrtime_close();
+  xbgas_fence();
   return 0;
 }
