@@ -56,7 +56,7 @@ class Hart::Spike : public Board, public processor_t {
         processor_t(config.isa, "MU", &config, this, 0, false, stderr, std::cerr),
         owner(hart),
         pages(*get_mmu()) {
-    put_csr(CSR_MSTATUS, MSTATUS_FS | MSTATUS_VS);
+    put_csr(CSR_MSTATUS, MSTATUS_FS | MSTATUS_VS | MSTATUS_TW);  // wfi traps, as under Linux.
     set_privilege(PRV_U, false);
   }
 

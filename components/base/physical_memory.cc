@@ -6,6 +6,8 @@
 #include <new>
 #include <utility>
 
+#include "components/base/host_memory.h"
+
 namespace farside {
 namespace {
 
@@ -35,6 +37,7 @@ class HostPages {
     void* start = mmap(nullptr, slab, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc();
     madvise(start, slab, MADV_HUGEPAGE);
+    HostMemory::has_grown();
     fresh_ = static_cast<std::byte*>(start);
     end_ = fresh_ + slab;
   }

@@ -1,5 +1,6 @@
 #include "components/embedded/engine.h"
 
+#include "components/base/host_memory.h"
 #include "components/node/link_file.h"
 
 namespace farside {
@@ -13,6 +14,7 @@ EmbeddedEngine::EmbeddedEngine(const ClusterSettings& settings, NodeId count)
   NetworkPort& port = *this;
   for (NodeId id = 0; id < count; ++id) {
     nodes_.push_back(std::make_unique<Node>(id, settings.node, settings.parts, host, port));
+    HostMemory::admit_node(count);
   }
 }
 

@@ -3,9 +3,21 @@
 #include <algorithm>
 
 #include "components/accelerator/cluster.h"
+#include "components/base/host_memory.h"
 #include "components/base/text.h"
 
 namespace farside {
+namespace {
+
+// Both engines count picoseconds in 64 bits, and a timeout may lie nearly as far again ahead.
+constexpr Picoseconds longest_run = 9'000'000'000'000'000'000;
+
+Cycle limit_of(const Node::Settings& settings) {
+  return std::min(settings.limit == 0 ? never : settings.limit,
+                  settings.core_clock.cycle_at(longest_run));
+}
+
+}  // namespace
 
 std::vector<Statistic> Node::statistics() {
   return declarations_of(NodeStats{{"node"}}, L1Stats{{"l1i"}}, L1Stats{{"l1d"}},
@@ -31,10 +43,10 @@ Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost
            NetworkPort& network)
     : host_(host),
       timeline_({std::min(settings.nic_latency, settings.cores > 1 ? settings.core_quantum : never),
-                 settings.quantum, settings.limit == 0 ? never : settings.limit}),
+                 settings.quantum, limit_of(settings)}),
       tracer_(NodeTracer::make(settings.trace, settings.process, id, settings.core_clock)),
       context_{id, settings.core_clock, timeline_, registry_, tracer_.get()},
-      limit_(settings.limit),
+      limit_(limit_of(settings)),
       space_(settings.memory.capacity, settings.memory.line),
       memory_(parts.memory(context_)),
       engine_(parts.engine({context_, space_.memory()})),
@@ -110,6 +122,9 @@ void Node::complete(MemoryClient& client, std::uint32_t token, Cycle now) {
 void Node::run() {
   if (cpus_.size() > 1 && kernel_.process().scheduler.busy_cores() > 1) timeline_.stay_exact();
   timeline_.run();
+  if (HostMemory::is_exhausted()) [[unlikely]] {
+    kernel_.process().fail(0, HostMemory::exhausted);
+  }
   arm();
   const NodeState now = state();
   if (now != reported_) host_.state_changed(std::exchange(reported_, now), now);
@@ -150,6 +165,8 @@ NodeReport Node::finish() {
     report.instructions += cpu->core->instructions();
   }
   if (report.state == NodeState::at_limit) report.cycles = limit_;
+  if (report.cycles >= context_.clock.cycle_at(longest_run))
+    process.warn("no run lasts longer than 9,000,000 simulated seconds, whatever limit.cycles is");
   settle(report.cycles);
   if (!report.failure) report.threads = kernel_.threads();
   report.warnings.assign(process.warnings.begin(), process.warnings.end());

@@ -17,8 +17,9 @@ namespace farside {
 
 class ElfFile {
  public:
+  static constexpr Bytes largest = Bytes{2} << 30;
+
   explicit ElfFile(const std::string& path) : path_(path) {
-    constexpr Bytes largest = Bytes{2} << 30;
     std::error_code error;
     const Bytes size = std::filesystem::file_size(path, error);
     if (error)
@@ -64,7 +65,7 @@ class ElfFile {
     const std::string_view names(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     for (const Elf64_Shdr& one : sections) {
       if (one.sh_name >= names.size() || (one.sh_flags & SHF_COMPRESSED) != 0) continue;
-      const std::string_view rest = names.substr(one.sh_name);
+      const std::string_view rest = names.substr(one.sh_name, name.size() + 1);
       if (rest.substr(0, rest.find('\0')) == name) return range(one.sh_offset, one.sh_size);
     }
     return {};

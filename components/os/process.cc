@@ -2,6 +2,9 @@
 
 #include <sys/resource.h>
 
+#include <filesystem>
+
+#include "components/base/text.h"
 #include "components/os/crash/report.h"
 #include "components/os/errno.h"
 #include "components/os/files/files.h"
@@ -15,6 +18,15 @@ std::uint64_t seed_for(std::uint64_t seed, NodeId node) {
 }
 
 }  // namespace
+
+std::string ResultPath::without_links(const std::string& path) {
+  if (path.empty()) return path;
+  std::error_code error;
+  std::filesystem::path plain = std::filesystem::absolute(path, error);
+  if (!error) plain = std::filesystem::weakly_canonical(plain, error);
+  if (error) throw InputError("out: cannot use '", path, "' (", error.message(), ")");
+  return plain.has_filename() ? plain : plain.parent_path();
+}
 
 Process::Process(const ProcessParams& settings, const NodeContext& context,
                  AddressSpace& address_space, Nlb& nlb, RegionHooks region_hooks)
@@ -85,6 +97,12 @@ void Process::fail(Finding finding) {
   failure = std::move(finding);
   ended = node.timeline.now();
   node.timeline.halt();
+}
+
+void Process::warn(const std::string& text) {
+  constexpr std::size_t most_warnings = 64;
+  if (warnings.contains(text)) return;
+  warnings.insert(warnings.size() < most_warnings ? text : "further warnings were left out");
 }
 
 void Process::finish() {

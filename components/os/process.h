@@ -20,7 +20,11 @@
 namespace farside {
 
 struct ResultPath : Params {
-  std::string value = text("out", "", "The result folder, which must be new or empty");
+  std::string value =
+      without_links(text("out", "", "The result folder, which must be new or empty"));
+
+  // A guest could change a link on the way there, and so steer what the simulator writes.
+  static std::string without_links(const std::string& path);
 };
 
 struct ProcessParams : Params {
@@ -78,8 +82,8 @@ struct Process {
   void fail(CoreId core, const std::string& cause, std::optional<Address> address = {});
   void fail(Finding finding);
   Finding finding_at(Address pc, const std::string& cause, std::optional<Address> address) const;
-  // Tells the user once for each text.
-  void warn(const std::string& text) { warnings.insert(text); }
+  // Tells the user once for each text, up to a limit.
+  void warn(const std::string& text);
   // When the run ends: saves the output and the files.
   void finish();
   Limit limit(int resource) const;

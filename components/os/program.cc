@@ -43,6 +43,9 @@ void Program::read_segments(const File& file) {
   if (std::ranges::count(headers, PT_INTERP, &Elf64_Phdr::p_type) != 0) {
     file.refuse("is dynamically linked; link it with -static, or build it with `farside cc`");
   }
+  // Segments may repeat the file's bytes, or share a page with the end of a vast empty one.
+  constexpr Bytes most_padding = 16 << 20;
+  Bytes room = file.all().size() + most_padding;
   Address previous_end = layout::lowest;
   for (const Elf64_Phdr& header : headers) {
     if (header.p_type != PT_LOAD || header.p_memsz == 0) continue;
@@ -67,7 +70,11 @@ void Program::read_segments(const File& file) {
                            ((header.p_flags & PF_W) != 0 ? sv39::writable : 0) |
                            ((header.p_flags & PF_X) != 0 ? sv39::executable : 0);
     if (bytes.empty()) continue;
-    segment.contents.resize(align_up(start + bytes.size(), page_size) - segment.begin);
+    const Bytes size = align_up(start + bytes.size(), page_size) - segment.begin;
+    if (size - segment.contents.size() > room)
+      file.refuse("has segments that hold far more than its file; link it as a Linux program");
+    room -= size - segment.contents.size();
+    segment.contents.resize(size);
     std::ranges::copy(bytes, &segment.contents[start - segment.begin]);
   }
   const bool entry_is_code = std::ranges::any_of(segments, [&](const Segment& segment) {
@@ -81,25 +88,24 @@ void Program::read_segments(const File& file) {
 }
 
 void Program::read_symbols(const File& file) {
+  constexpr std::size_t longest_name = 4096;
   const auto sections = file.table<Elf64_Shdr>(file.header.e_shoff, file.header.e_shnum);
-  for (const Elf64_Shdr& section : sections) {
-    if (section.sh_type != SHT_SYMTAB || section.sh_link >= sections.size()) continue;
-    const auto strings =
-        file.range(sections[section.sh_link].sh_offset, sections[section.sh_link].sh_size);
-    const std::string_view names(reinterpret_cast<const char*>(strings.data()), strings.size());
-    for (const Elf64_Sym& symbol :
-         file.table<Elf64_Sym>(section.sh_offset, section.sh_size / sizeof(Elf64_Sym))) {
-      if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF ||
-          symbol.st_name >= names.size())
-        continue;
-      const std::string_view name = names.substr(symbol.st_name);
-      functions_.push_back(
-          {bias + symbol.st_value, symbol.st_size, std::string(name.substr(0, name.find('\0')))});
-    }
+  const auto table = std::ranges::find(sections, SHT_SYMTAB, &Elf64_Shdr::sh_type);
+  if (table == sections.end() || table->sh_link >= sections.size()) return;
+  const auto strings =
+      file.range(sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
+  names_.assign(reinterpret_cast<const char*>(strings.data()), strings.size());
+  for (const Elf64_Sym& symbol :
+       file.table<Elf64_Sym>(table->sh_offset, table->sh_size / sizeof(Elf64_Sym))) {
+    if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF ||
+        symbol.st_name >= names_.size())
+      continue;
+    const auto name = std::string_view(names_).substr(symbol.st_name, longest_name);
+    functions_.push_back({bias + symbol.st_value, symbol.st_size, name.substr(0, name.find('\0'))});
   }
   // Of several names for one address, the shortest is the one that programmers use.
   std::ranges::sort(functions_, {}, [](const Function& function) {
-    return std::tuple(function.start, function.name.size(), std::string_view(function.name));
+    return std::tuple(function.start, function.name.size(), function.name);
   });
   functions_.erase(std::ranges::unique(functions_, {}, &Function::start).begin(), functions_.end());
 }
@@ -120,7 +126,7 @@ Address Program::function_start(std::uint32_t function) const {
 std::string Program::function_name(Address address) const {
   const std::uint32_t function = function_at(address);
   if (function == 0) return "";
-  const std::string& name = functions_[function - 1].name;
+  std::string name(functions_[function - 1].name);
   if (!name.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> readable(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);

@@ -23,6 +23,8 @@ class Program final : public SharedCode {
   // Throws InputError with the cause and the fix. Safe to call from several threads.
   static std::shared_ptr<const Program> load(const std::string& path);
   explicit Program(const std::string& path);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
 
   std::uint32_t function_at(Address address) const override;
   Address function_start(std::uint32_t function) const override;
@@ -40,13 +42,14 @@ class Program final : public SharedCode {
   struct Function {
     Address start;
     Bytes size;
-    std::string name;
+    std::string_view name;
   };
 
   class File;
   void read_segments(const File& file);
   void read_symbols(const File& file);
 
+  std::string names_;
   std::vector<Function> functions_;  // By address.
 };
 

@@ -83,16 +83,23 @@ void Scheduler::set_state(Thread& thread, State state, Cycle deadline) {
 }
 
 void Scheduler::block(Thread& thread, State reason, Cycle deadline) {
-  if (deadline != never) {
-    deadline = std::max(deadline, timeline_.now());
-    timeline_.at<&Scheduler::timed_out>(deadline, Unit::os, this, thread.id);
-  }
-  set_state(thread, reason, deadline);
+  set_state(thread, reason, std::max(deadline, timeline_.now()));
+  watch_deadline(thread);
+}
+
+// Events cannot be withdrawn, so waits that end early share one, or they would pile up.
+void Scheduler::watch_deadline(Thread& thread) {
+  if (thread.deadline >= thread.next_check) return;
+  thread.next_check = thread.deadline;
+  timeline_.at<&Scheduler::timed_out>(thread.deadline, Unit::os, this, thread.id);
 }
 
 void Scheduler::timed_out(std::uint64_t id) {
   Thread* thread = find(static_cast<ThreadId>(id));
-  if (thread != nullptr && thread->deadline == timeline_.now()) wake(*thread);
+  if (thread == nullptr || thread->next_check != timeline_.now()) return;
+  thread->next_check = never;
+  if (thread->deadline == timeline_.now()) return wake(*thread);
+  watch_deadline(*thread);
 }
 
 void Scheduler::wake(Thread& thread) {

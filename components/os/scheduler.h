@@ -90,6 +90,7 @@ class Scheduler {
   void tick(std::uint64_t core);
   void find_cores_for_queue();
   void slice_ended(std::uint64_t core);
+  void watch_deadline(Thread& thread);
   void timed_out(std::uint64_t thread);
 
   Timeline& timeline_;

@@ -70,7 +70,7 @@ struct SignalStack {
   std::uint32_t flags = 0, unused = 0;
   Bytes size = 0;
 
-  bool holds(Address sp) const { return sp > base && sp - base <= size; }
+  bool holds(Address sp) const { return sp - base - 1 < size; }
   // What the kernel keeps of a guest's request, and what it tells the guest.
   SignalStack as_set() const {
     return (flags & SS_DISABLE) != 0 ? SignalStack{}
@@ -118,8 +118,9 @@ struct Thread {
   Context context;
   std::optional<Address> vector_area;  // Where the kernel last saved its vector registers.
   std::uint64_t affinity = ~std::uint64_t{0};
-  Cycle cpu_time = 0;      // Up to its last visit to the scheduler.
-  Cycle deadline = never;  // When its wait times out.
+  Cycle cpu_time = 0;        // Up to its last visit to the scheduler.
+  Cycle deadline = never;    // When its wait times out.
+  Cycle next_check = never;  // Of the deadline. It may be left from an earlier wait.
   std::optional<Wait> wait;
   Address futex = 0;        // The word that it waits on.
   Address clear_tid = 0;    // Zeroed and woken when it exits.

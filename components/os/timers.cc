@@ -42,17 +42,21 @@ void Timers::set(int id, Setting setting) {
 void Timers::arm(int id, Cycle expires) {
   Timer& timer = timers_.at(id);
   scheduler_.expect_wakeups(will_signal(timer) ? -1 : 0);
-  timer.next_check = timer.expires = expires;
+  timer.expires = expires;
   scheduler_.expect_wakeups(will_signal(timer) ? 1 : 0);
   if (expires == never) return;
-  if (counts_cpu_time(timer)) timer.next_check = timeline_.now() + tick_;
+  // Events cannot be withdrawn, so a timer that is put off keeps the one that it has.
+  const Cycle due = counts_cpu_time(timer) ? timeline_.now() + tick_ : expires;
+  if (due >= timer.next_check) return;
+  timer.next_check = due;
   timeline_.at<&Timers::check>(timer.next_check, Unit::os, this, id);
 }
 
 void Timers::check(std::uint64_t word) {
   const auto id = static_cast<int>(word);
   if (!exists(id) || timers_.at(id).next_check != timeline_.now()) return;
-  const Timer& timer = timers_.at(id);
+  Timer& timer = timers_.at(id);
+  timer.next_check = never;
   if (now(timer) < timer.expires) return arm(id, timer.expires);
 
   Thread* thread = scheduler_.find(timer.thread);

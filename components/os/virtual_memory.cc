@@ -142,7 +142,7 @@ void VirtualMemory::populate_if_eager(Address begin, Address end, Bill& bill) {
   const Area* area = areas_.find(begin);
   if (params_.paging == PagingParams::Paging::eager && area != nullptr &&
       (area->permissions & sv39::writable) != 0) {
-    populate(begin, end, bill);
+    populate(begin, std::min(end, begin + params_.memory), bill);
   }
 }
 

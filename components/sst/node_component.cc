@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "components/base/host_memory.h"
 #include "components/node/catalogue.h"
 #include "components/sst/events.h"
 #include "components/sst/refusal.h"
@@ -167,6 +168,7 @@ class NodeComponent final
     settings_ = settings_in_effect(config);
     NodeHost& host = *this;
     node_ = std::make_unique<Node>(id_, settings, parts, host, *port);
+    HostMemory::admit_node(divide_up(settings.process.nodes, getNumRanks().rank));
   }
 
   Picoseconds now() const { return getCurrentSimCycle(); }

@@ -96,7 +96,9 @@ Task<bool> XbgasNic::send_bulk(std::uint32_t tag) {
   }
   const Bytes total = operation.value * operation.width;
   for (Bytes offset = 0; offset < total; offset += max_payload) {
-    while (unanswered_ == settings_.window) co_await requester_.has_work.sleep();
+    // Data that waits to land, as behind a page fault, would otherwise pile up without bound.
+    while (unanswered_ == settings_.window || lander_.items.size() > settings_.window)
+      co_await requester_.has_work.sleep();
     const Bytes size = std::min(max_payload, total - offset);
     PacketPtr packet = request_packet(tag, operation.address + offset, size);
     if (const auto data = operations_[tag].inline_data; !data.empty()) {
@@ -170,6 +172,7 @@ Task<> XbgasNic::run_lander() {
     while (lander_.items.empty()) co_await lander_.has_work.sleep();
     PacketPtr packet = std::move(lander_.items.front());
     lander_.items.pop_front();
+    if (lander_.items.size() == settings_.window) requester_.has_work.notify(timeline_.now());
     const Operation& operation = operations_[packet->tag].request.operation;
     Extent buffer =
         Extent::at(operation.buffer + (packet->address - operation.address), packet->size);

@@ -10,6 +10,7 @@ namespace {
 using isa::xbgas::Action;
 using isa::xbgas::Operation;
 
+constexpr std::uint64_t most_entries = 65536;  // As rdma.queue allows.
 constexpr Address setup_register = 0, doorbell_register = 8;
 constexpr unsigned write_opcode = 0, write_inline_opcode = 1, read_opcode = 2, first_atomic = 3;
 constexpr std::array atomics{
@@ -73,7 +74,8 @@ void WorkQueue::set_up(Address address) {
   Setup setup;
   const bool readable =
       wiring_.space.read(address, std::as_writable_bytes(std::span(&setup, 1)), Access::read);
-  if (setup_.entries != 0 || !readable || !std::has_single_bit(setup.entries)) {
+  if (setup_.entries != 0 || !readable || !std::has_single_bit(setup.entries) ||
+      setup.entries > most_entries) {
     return fault(address, "the RDMA NIC is set up already, or cannot use the set-up at");
   }
   setup_ = setup;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from farside.progress import Console, Watcher
 from farside.result import Result
 
 ENGINES = ("embedded", "sst")
+MOST_THREADS = 1024
 REFERENCE_MODELS = {"memory.model": "memhierarchy", "network.model": "merlin"}
 
 
@@ -71,6 +73,7 @@ def run(
         job = {**REFERENCE_MODELS, **job}
         command = _sst(ranks, threads)
     out = Path(job["out"]) if "out" in job else new_folder(job["program"])
+    out = Path(os.path.realpath(out))  # A guest may be able to change a link on the way.
     placed = {**job, "out": str(out)}
     try:
         if engine == "sst":
@@ -89,6 +92,8 @@ def run(
 def choose_engine(job: Mapping[str, str], engine: str | None, ranks: int, threads: int) -> str:
     if ranks < 1 or threads < 1:
         raise InputError("ranks and threads must each be 1 or more")
+    if threads > MOST_THREADS:
+        raise InputError(f"{threads} threads pass the limit of {MOST_THREADS}; use more ranks")
     if engine not in (*ENGINES, None):
         raise InputError(f"engine '{engine}' is not one of {', '.join(ENGINES)}")
     if engine == "embedded" and ranks * threads > 1:

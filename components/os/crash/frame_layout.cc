@@ -15,6 +15,8 @@ using isa::Kind;
 using isa::sign_extend;
 namespace reg = isa::reg;
 
+constexpr std::size_t most_instructions = 1 << 16;  // Followed in one function.
+
 struct Value {
   enum Basis : std::uint8_t { unknown, constant, in_frame, first_ra, first_fp };
 
@@ -22,12 +24,14 @@ struct Value {
   std::int64_t number = 0;
 
   Value operator+(Value other) const {
-    if (other.basis == constant && (basis == constant || basis == in_frame))
-      return {basis, number + other.number};
-    return basis == constant && other.basis == in_frame ? Value{in_frame, number + other.number}
-                                                        : Value{};
+    std::int64_t sum = 0;
+    if (__builtin_add_overflow(number, other.number, &sum)) return {};
+    if (other.basis == constant && (basis == constant || basis == in_frame)) return {basis, sum};
+    return basis == constant && other.basis == in_frame ? Value{in_frame, sum} : Value{};
   }
-  Value operator-() const { return basis == constant ? Value{constant, -number} : Value{}; }
+  Value operator-() const {
+    return basis == constant ? Value{constant, ~number} + Value{constant, 1} : Value{};
+  }
 };
 
 Value constant(std::int64_t number) { return {Value::constant, number}; }
@@ -127,7 +131,7 @@ std::optional<FrameLayout> frame_layout(AddressSpace& space, const SharedCode& c
   std::set<Address> seen;
   // Stands in for what only a jump table or an exception reaches.
   std::optional<FrameLayout> body;
-  while (!paths.empty()) {
+  while (!paths.empty() && seen.size() < most_instructions) {
     Path path = paths.front();
     paths.pop_front();
     Fields op{};

@@ -41,10 +41,13 @@ class Reader {
     throw Unreadable{};
   }
 
-  std::string text() {
-    std::string letters;
-    while (const std::uint64_t letter = fixed(1)) letters += static_cast<char>(letter);
-    return letters;
+  std::string_view text() {
+    constexpr std::size_t longest = 4096;
+    const std::string_view rest(reinterpret_cast<const char*>(bytes_.data()), bytes_.size());
+    const std::size_t length = rest.substr(0, longest).find('\0');
+    take(length);
+    take(1);
+    return rest.substr(0, length);
   }
 
  private:
@@ -74,7 +77,7 @@ class LineTable::Unit {
     for (std::uint64_t& count : std::span(operands_).subspan(1)) count = header.fixed(1);
     if (version == 5) {
       read_names(header);
-      for (std::string& name : read_names(header)) add_file(name);
+      for (const std::string_view name : read_names(header)) add_file(name);
     } else {
       read_old_names(header);
     }
@@ -88,40 +91,41 @@ class LineTable::Unit {
   };
 
   // Without its folder, so that a report does not depend on where the program was built.
-  void add_file(const std::string& path) {
-    table_.files_.push_back(path.substr(path.rfind('/') + 1));
+  void add_file(std::string_view path) {
+    constexpr std::size_t longest_name = 255;
+    table_.files_.emplace_back(path.substr(path.rfind('/') + 1, longest_name));
   }
 
   void read_old_names(Reader& in) {
     while (!in.text().empty()) {
     }
     add_file("");  // Files count from 1.
-    for (std::string name = in.text(); !name.empty(); name = in.text()) {
+    for (std::string_view name = in.text(); !name.empty(); name = in.text()) {
       add_file(name);
       for (int unused = 0; unused < 3; ++unused) in.leb();
     }
   }
 
-  std::vector<std::string> read_names(Reader& in) const {
+  std::vector<std::string_view> read_names(Reader& in) const {
     constexpr std::uint64_t path = 1;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> fields(in.fixed(1));
     for (auto& [meaning, form] : fields) {
       meaning = in.leb();
       form = in.leb();
     }
-    std::vector<std::string> names;
+    std::vector<std::string_view> names;
     for (std::uint64_t left = in.leb(); left != 0 && !fields.empty(); --left) {
       names.emplace_back();
       for (const auto& [meaning, form] : fields) {
-        std::string text = read_form(in, form);
-        if (meaning == path) names.back() = std::move(text);
+        const std::string_view text = read_form(in, form);
+        if (meaning == path) names.back() = text;
       }
     }
     return names;
   }
 
   // Skips a value that is not text.
-  std::string read_form(Reader& in, std::uint64_t form) const {
+  std::string_view read_form(Reader& in, std::uint64_t form) const {
     enum : std::uint8_t {
       data2 = 5,
       data4,

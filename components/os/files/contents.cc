@@ -104,7 +104,7 @@ void Contents::copy_up(Bytes kept) {
   in_results(*store_, [&] {
     auto copy = std::make_unique<HostFile>(store_->workshop() / std::to_string(store_->files++));
     std::filesystem::create_directories(store_->workshop());
-    HostFile::create(copy->path(), 0666);
+    HostEntry(copy->path()).make_file(0666);
     std::vector<std::byte> part;
     for (Bytes done = 0; done < kept; done += part.size()) {
       part.resize(std::min(kept - done, huge_page_size));
@@ -198,7 +198,7 @@ void Contents::write_back() {
 
 void Contents::publish(const std::filesystem::path& path) {
   if (published_) {
-    std::filesystem::copy_file(host_->path(), path);
+    std::filesystem::create_hard_link(host_->path(), path);  // Its size counted only once.
     return;
   }
   std::filesystem::rename(host_->path(), path);

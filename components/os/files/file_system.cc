@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 constexpr unsigned most_links = 40;
 constexpr std::size_t longest_name = 255;
 constexpr std::size_t longest_path = 4095;
+constexpr std::int64_t most_names = 65536;
 
 // Adds a path's names to a stack whose top is the next to look up.
 void push_names(std::vector<std::string>& stack, const std::string& path) {
@@ -63,7 +64,6 @@ const InodePtr& FileSystem::root() {
   if (root_) return root_;
   std::error_code left_empty;
   first_folder_ = fs::current_path(left_empty);
-  results_ = fs::weakly_canonical(results_, left_empty);
   struct stat status{};
   checked(stat("/", &status));
   root_ = adopt("/", status, Home::host);
@@ -169,8 +169,9 @@ std::vector<std::pair<std::string, InodePtr>> FileSystem::list(const InodePtr& f
     for (const auto& entry : fs::directory_iterator(folder->host_path))
       names.insert(entry.path().filename());
   }
-  std::vector<std::pair<std::string, InodePtr>> entries{{".", folder},
-                                                        {"..", folder->parent.lock()}};
+  const InodePtr parent = folder->parent.lock();
+  if (!parent) return {};  // Another node has removed it.
+  std::vector<std::pair<std::string, InodePtr>> entries{{".", folder}, {"..", parent}};
   for (const std::string& name : names) {
     if (InodePtr inode = child(folder, name)) entries.emplace_back(name, std::move(inode));
   }
@@ -183,20 +184,43 @@ void FileSystem::check_changeable(const Place& place) {
   if (path_of(place.folder).size() + place.name.size() >= longest_path) throw Errno{ENAMETOOLONG};
 }
 
+// Nor may a folder move so deep that a path in it is too long.
+void FileSystem::check_depth(const Place& from, const Place& to) {
+  const fs::path path = fs::path(path_of(to.folder)) / to.name;
+  if (path.native().size() <= path_of(from.folder).size() + from.name.size()) return;
+  each_below(from.inode, path, [](const Inode& /*moved*/, const fs::path& below) {
+    if (below.native().size() > longest_path) throw Errno{ENAMETOOLONG};
+  });
+}
+
+// The simulator writes through such a folder, so it must stay as it is.
+bool FileSystem::leads_to_results(const Inode& inode) const {
+  return inode.home == Home::shared &&
+         std::ranges::mismatch(inode.host_path, results_).in1 == inode.host_path.end();
+}
+
+// An empty file costs the host too, though nothing of os.output_limit.
+void FileSystem::count_name() {
+  if (++names_ > most_names)
+    throw Fatal{concat("the node would pass the limit of ", most_names, " files and folders")};
+}
+
 InodePtr FileSystem::create(const Place& place, std::uint32_t mode, const std::string& target) {
   if (place.inode) throw Errno{EEXIST};
   if (place.trailing_slash && !S_ISDIR(mode)) throw Errno{EISDIR};
   check_changeable(place);
   if (!is_shared(place)) {
+    count_name();
     InodePtr inode = make(mode, Home::node);
     inode->target = target;
     attach(place.folder, place.name, inode);
     return inode;
   }
-  const fs::path path = host_path_of(place);
-  if (S_ISDIR(mode)) checked(mkdir(path.c_str(), (mode & ACCESSPERMS) | S_IRWXU));
-  if (S_ISLNK(mode)) checked(symlink(target.c_str(), path.c_str()));
-  if (S_ISREG(mode)) HostFile::create(path, (mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+  const HostEntry entry(host_path_of(place));
+  if (S_ISDIR(mode)) entry.make_folder((mode & ACCESSPERMS) | S_IRWXU);
+  if (S_ISLNK(mode)) entry.make_link(target);
+  if (S_ISREG(mode)) entry.make_file((mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+  count_name();
   InodePtr inode = child(place.folder, place.name);
   if (!inode) throw Errno{ENOENT};
   return inode;
@@ -209,9 +233,11 @@ void FileSystem::link(const InodePtr& inode, const Place& place) {
   if (inode->home == Home::kernel || is_shared(place) != (inode->home == Home::shared))
     throw Errno{EXDEV};
   if (is_shared(place)) {
-    checked(::link(inode->host_path.c_str(), host_path_of(place).c_str()));
-    return;
+    if (inode->links == 0) throw Errno{ENOENT};
+    HostEntry(inode->host_path).link_as(HostEntry(host_path_of(place)));
+    return count_name();
   }
+  count_name();
   if (inode->contents) inode->contents->copy_up();
   ++inode->links;
   attach(place.folder, place.name, inode);
@@ -221,7 +247,8 @@ void FileSystem::check_removable(const Place& place) {
   check_changeable(place);
   const Inode& inode = *place.inode;
   // What os.writable names is like a mount point.
-  if (inode.home == Home::kernel || is_shared(place) != (inode.home == Home::shared))
+  if (inode.home == Home::kernel || is_shared(place) != (inode.home == Home::shared) ||
+      leads_to_results(inode))
     throw Errno{EBUSY};
   if (inode.is_folder() && list(place.inode).size() > 2) throw Errno{ENOTEMPTY};
   // The place and its folder hold two references, so a third is an open file.
@@ -240,7 +267,8 @@ void FileSystem::detach(const Place& place) {
 
 void FileSystem::remove(const Place& place) {
   check_removable(place);
-  if (is_shared(place)) checked(std::remove(host_path_of(place).c_str()));
+  if (is_shared(place)) HostEntry(host_path_of(place)).remove(place.inode->is_folder());
+  --names_;
   --place.inode->links;
   detach(place);
 }
@@ -260,10 +288,12 @@ void FileSystem::rename(const Place& from, const Place& to) {
   if (is_within(from.folder, to.inode)) throw Errno{ENOTEMPTY};
   if (to.inode && to.inode->is_folder() != inode->is_folder())
     throw Errno{inode->is_folder() ? ENOTDIR : EISDIR};
+  if (leads_to_results(*inode)) throw Errno{EBUSY};
+  check_depth(from, to);
   if (to.inode) check_removable(to);
 
   if (is_shared(from)) {
-    fs::rename(host_path_of(from), host_path_of(to));
+    HostEntry(host_path_of(from)).rename_to(HostEntry(host_path_of(to)));
     each_below(inode, host_path_of(to), [](Inode& moved, const fs::path& path) {
       if (moved.home != Home::shared) return;
       moved.host_path = path;
@@ -272,15 +302,18 @@ void FileSystem::rename(const Place& from, const Place& to) {
   } else if (inode->contents) {
     inode->contents->copy_up();
   }
-  if (to.inode) --to.inode->links;
+  if (to.inode) {
+    --to.inode->links;
+    --names_;
+  }
   detach(from);
   attach(to.folder, to.name, inode);
 }
 
-void FileSystem::set_permissions(Inode& inode, std::uint32_t permissions) {
-  if (inode.home == Home::kernel) throw Errno{EPERM};
+void FileSystem::set_permissions(Inode& inode, std::uint32_t permissions) const {
+  if (inode.home == Home::kernel || leads_to_results(inode)) throw Errno{EPERM};
   if (inode.home == Home::shared && inode.links != 0)
-    checked(chmod(inode.host_path.c_str(), permissions & ACCESSPERMS));
+    HostEntry(inode.host_path).set_permissions(permissions & ACCESSPERMS);
   inode.mode = (inode.mode & S_IFMT) | (permissions & ALLPERMS);
 }
 

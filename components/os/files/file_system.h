@@ -1,8 +1,8 @@
 // A node's view of the file system: the host's files, under a private layer of its own changes.
 //
-// Paths are resolved here, a name at a time, and the host is only ever given a path with no link or
-// `..` in it. The host is changed in two places: the node's folder in the results, and whatever
-// os.writable names. Links that a guest makes elsewhere exist only here.
+// Paths are resolved here, a name at a time, and the host follows no link when it changes one. It
+// is changed in two places: the node's folder in the results, and whatever os.writable names. Links
+// that a guest makes elsewhere exist only here.
 //
 // Methods throw Errno or std::system_error to fail the call, and Fatal to end the run.
 #pragma once
@@ -23,7 +23,7 @@ class FileSystem {
     bool trailing_slash = false;
   };
 
-  // `writable` holds canonical paths. `furnish` adds the made-up files, when a path is first used.
+  // The paths are canonical. `furnish` adds the made-up files, when a path is first used.
   FileSystem(std::shared_ptr<Store> store, std::filesystem::path results,
              std::vector<std::filesystem::path> writable, std::function<void()> furnish);
 
@@ -44,7 +44,7 @@ class FileSystem {
   void link(const InodePtr& inode, const Place& place);
   void remove(const Place& place);
   void rename(const Place& from, const Place& to);
-  static void set_permissions(Inode& inode, std::uint32_t permissions);
+  void set_permissions(Inode& inode, std::uint32_t permissions) const;
   static void attach(const InodePtr& folder, const std::string& name, const InodePtr& inode);
 
   // When the run ends: gives the node's files their names in its folder.
@@ -55,6 +55,9 @@ class FileSystem {
   InodePtr adopt(const std::filesystem::path& path, const struct stat& status, Home home);
   static void check_changeable(const Place& place);
   void check_removable(const Place& place);
+  static void check_depth(const Place& from, const Place& to);
+  bool leads_to_results(const Inode& inode) const;
+  void count_name();
   static void detach(const Place& place);
   std::filesystem::path result_path(const std::filesystem::path& path) const;
 
@@ -65,6 +68,7 @@ class FileSystem {
   std::filesystem::path first_folder_;
   InodePtr root_, working_folder_;
   std::uint64_t inodes_ = 0;
+  std::int64_t names_ = 0;  // Made, less those removed.
 };
 
 }  // namespace farside

@@ -109,7 +109,12 @@ int Files::add(Descriptor descriptor, int least) {
   for (auto at = descriptors_.lower_bound(least); at != descriptors_.end() && at->first == least;
        ++at)
     ++least;
-  if (static_cast<std::uint64_t>(least) >= process_.limit(RLIMIT_NOFILE).soft) throw Errno{EMFILE};
+  if (const Limit limit = process_.limit(RLIMIT_NOFILE);
+      static_cast<std::uint64_t>(least) >= limit.soft) {
+    if (descriptors_.size() >= limit.soft)
+      process_.warn(concat("the program reached its limit of ", limit.soft, " open files"));
+    throw Errno{EMFILE};
+  }
   descriptors_.emplace(least, std::move(descriptor));
   return least;
 }

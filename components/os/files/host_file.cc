@@ -12,8 +12,7 @@ namespace farside {
 namespace {
 
 constexpr std::size_t most_open = 32;
-// Paths come here with their links resolved, so a link now means that the file was replaced.
-constexpr int always = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+constexpr std::size_t most_pinned = 256;
 
 struct Open {
   const HostFile* file;
@@ -23,6 +22,7 @@ struct Open {
 
 std::mutex mutex;
 std::vector<Open> open_files;  // The last used comes last.
+std::size_t pinned_files = 0;
 
 void forget(std::vector<Open>::iterator open) {
   close(open->descriptor);
@@ -31,25 +31,23 @@ void forget(std::vector<Open>::iterator open) {
 
 }  // namespace
 
-std::int64_t checked(std::int64_t result) {
-  if (result < 0) throw std::system_error(errno, std::generic_category());
-  return result;
-}
-
 HostFile::~HostFile() {
   const std::scoped_lock lock(mutex);
   const auto open = std::ranges::find(open_files, this, &Open::file);
   if (open != open_files.end()) forget(open);
-  if (pinned_ >= 0) close(pinned_);
-}
-
-void HostFile::create(const std::filesystem::path& path, std::uint32_t mode) {
-  close(checked(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | always, mode)));
+  if (pinned_ < 0) return;
+  close(pinned_);
+  --pinned_files;
 }
 
 void HostFile::pin() {
-  if (pinned_ < 0) pinned_ = open(path_.c_str(), O_RDWR | always);
-  if (pinned_ < 0) pinned_ = checked(open(path_.c_str(), O_RDONLY | always));
+  if (pinned_ >= 0) return;
+  const std::scoped_lock lock(mutex);
+  if (pinned_files == most_pinned) throw std::system_error(ENFILE, std::generic_category());
+  const HostEntry entry(path_);
+  pinned_ = entry.open(O_RDWR);
+  if (pinned_ < 0) pinned_ = checked(entry.open(O_RDONLY));
+  ++pinned_files;
 }
 
 template <class Use>
@@ -62,7 +60,7 @@ auto HostFile::with_descriptor(bool writing, Use use) const {
   } else {
     if (found != open_files.end()) forget(found);
     if (open_files.size() == most_open) forget(open_files.begin());
-    const int descriptor = checked(open(path_.c_str(), (writing ? O_RDWR : O_RDONLY) | always));
+    const int descriptor = checked(HostEntry(path_).open(writing ? O_RDWR : O_RDONLY));
     open_files.push_back({this, descriptor, writing});
   }
   return use(open_files.back().descriptor);

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "components/base/units.h"
+#include "components/os/files/host_entry.h"
 
 namespace farside {
 
@@ -17,12 +18,9 @@ class HostFile {
   HostFile& operator=(const HostFile&) = delete;
   ~HostFile();
 
-  // Makes an empty file. Nothing may be at the path yet.
-  static void create(const std::filesystem::path& path, std::uint32_t mode);
-
   const std::filesystem::path& path() const { return path_; }
   void moved_to(std::filesystem::path path) { path_ = std::move(path); }
-  // Keeps a descriptor for good, because the file is about to lose its name.
+  // Keeps a descriptor for good, because the file is about to lose its name. Few files may.
   void pin();
 
   Bytes size() const;
@@ -38,8 +36,5 @@ class HostFile {
   std::filesystem::path path_;
   int pinned_ = -1;
 };
-
-// Returns the result of a host call, or throws its errno.
-std::int64_t checked(std::int64_t result);
 
 }  // namespace farside

@@ -81,7 +81,9 @@ void add_devices(Builder& build, Process& process) {
   build.device("dev/full", 0x107, zeros, [](std::span<const std::byte>) { throw Errno{ENOSPC}; });
   build.device("dev/random", 0x108, noise);
   build.device("dev/urandom", 0x109, noise);
-  build.add("dev/shm", S_IFDIR | 01777, Home::host)->host_path = "/dev/shm";
+  std::error_code left_empty;
+  build.add("dev/shm", S_IFDIR | 01777, Home::host)->host_path =
+      std::filesystem::canonical("/dev/shm", left_empty);
   int number = 0;
   for (const char* stream : {"dev/stdin", "dev/stdout", "dev/stderr"}) {
     build.add(stream, S_IFCHR | 0666)->open = [&process, own = number++] {

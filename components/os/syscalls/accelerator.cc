@@ -19,7 +19,8 @@ std::int64_t sys_start(Call& call) {
   }
   if (process.accelerator->busy()) return -EBUSY;
   process.accelerator->start(
-      {.entry = call.arg[0],
+      {.entry = call.arg[0] & ~Address{1},  // As a jump would take it.
+
        .function = call.arg[1],
        .argument = call.arg[2],
        .global_pointer = process.scheduler.hart(call.core).x[isa::reg::gp],

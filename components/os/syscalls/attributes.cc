@@ -113,12 +113,12 @@ std::int64_t check_access(Call& call, int flags) {
 }
 
 std::int64_t sys_fchmod(Call& call) {
-  FileSystem::set_permissions(*file_at(call, 0)->inode, call.integer(1));
+  files_of(call).system.set_permissions(*file_at(call, 0)->inode, call.integer(1));
   return 0;
 }
 
 std::int64_t sys_fchmodat(Call& call) {
-  FileSystem::set_permissions(*inode_of(call, call.integer(0), 1, 0), call.integer(2));
+  files_of(call).system.set_permissions(*inode_of(call, call.integer(0), 1, 0), call.integer(2));
   return 0;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "components/base/host_memory.h"
 #include "components/base/text.h"
 #include "isa/registers.h"
 
@@ -63,6 +64,7 @@ template <class Copy>
 void Call::each_page(Address address, Bytes size, Access access, Copy copy) {
   for (Bytes done = 0; done < size;) {
     const Address at = address + done;
+    if (HostMemory::is_exhausted()) throw Fatal{HostMemory::exhausted};
     if (!process.memory.fault(at, access, bill)) throw Errno{EFAULT};
     const Bytes part = std::min(size - done, page_size - page_offset(at));
     bill.traffic.push_back({process.space.walk(at).physical(at), part, access == Access::write});
@@ -81,6 +83,10 @@ void Call::write(Address address, std::span<const std::byte> from) {
   each_page(address, from.size(), Access::write, [&](Address at, Bytes done, Bytes part) {
     process.space.write(at, from.subspan(done, part));
   });
+}
+
+void Call::check_writable(Address address, Bytes size) const {
+  if (process.memory.areas().allowed(address, size, Access::write) != size) throw Errno{EFAULT};
 }
 
 std::string Call::read_text(Address address, std::size_t longest) {

@@ -28,6 +28,9 @@ class Call {
   // Throws Errno{ENAMETOOLONG} past `longest` bytes.
   std::string read_text(Address address, std::size_t longest);
 
+  // Throws Errno{EFAULT}, for a call to try before it works out a long answer.
+  void check_writable(Address address, Bytes size) const;
+
   template <class Record>
   Record get(Address address) {
     Record record{};

@@ -27,6 +27,17 @@ Span mapped_pages(Call& call) {
   return range;
 }
 
+// For a call that could leave more areas than it found.
+void check_area_count(const Call& call) {
+  if (call.process.memory.areas().count() >= most_areas) throw Errno{ENOMEM};
+}
+
+// A page that is only read takes no frame, so running out of them would not end this.
+void make_resident(Call& call, Span range) {
+  if (range.end - range.begin > call.process.memory.params().memory) throw Errno{ENOMEM};
+  call.process.memory.populate(range.begin, range.end, call.bill);
+}
+
 sv39::Entry permissions_of(int protection) {
   if ((protection & ~(PROT_READ | PROT_WRITE | PROT_EXEC)) != 0) throw Errno{EINVAL};
   return ((protection & (PROT_READ | PROT_WRITE)) != 0 ? sv39::readable : 0) |
@@ -103,8 +114,8 @@ std::int64_t sys_mmap(Call& call) {
 
   const bool reserves =
       (area.permissions & sv39::writable) != 0 && (flags & MAP_NORESERVE) == 0 && !area.is_shared();
-  if (memory.areas().count() >= most_areas || (reserves && !can_commit(memory, size)))
-    return -ENOMEM;
+  check_area_count(call);
+  if (reserves && !can_commit(memory, size)) return -ENOMEM;
   if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) != 0) {
     area.begin = pages(call.arg[0], size, ENOMEM).begin;
     if (area.begin < layout::lowest) return -EPERM;
@@ -120,8 +131,8 @@ std::int64_t sys_mmap(Call& call) {
   area.end = area.begin + size;
   memory.map(area, call.bill);
   if ((flags & MAP_STACK) != 0) memory.advise_huge_pages(area.begin, area.end, false);
-  if ((flags & MAP_POPULATE) != 0) {
-    memory.populate(area.begin, area.end, call.bill);
+  if ((flags & MAP_POPULATE) != 0) {  // Like Linux, it may stop short.
+    memory.populate(area.begin, area.begin + std::min(size, memory.params().memory), call.bill);
   } else if (reserves && (flags & MAP_STACK) == 0) {
     memory.populate_if_eager(area.begin, area.end, call.bill);
   }
@@ -131,6 +142,8 @@ std::int64_t sys_mmap(Call& call) {
 std::int64_t sys_munmap(Call& call) {
   const Span range = pages(call.arg[0], call.arg[1], EINVAL);
   if (range.begin == range.end) return -EINVAL;
+  const Area* around = call.process.memory.areas().find(range.end);
+  if (around != nullptr && around->begin < range.begin) check_area_count(call);
   call.process.memory.unmap(range.begin, range.end, call.bill);
   return 0;
 }
@@ -138,7 +151,7 @@ std::int64_t sys_munmap(Call& call) {
 std::int64_t sys_mprotect(Call& call) {
   const sv39::Entry permissions = permissions_of(call.integer(2));
   const Span range = mapped_pages(call);
-  if (call.process.memory.areas().count() >= most_areas) return -ENOMEM;
+  check_area_count(call);
   each_area(call, range, [&](const Area& area) {
     if ((permissions & sv39::writable) != 0 && area.backing && !area.backing->may_write())
       throw Errno{EACCES};
@@ -160,6 +173,7 @@ std::int64_t sys_mremap(Call& call) {
   Area growth = *found;
 
   const Bytes kept = std::min(size, old.end - old.begin);
+  check_area_count(call);
   if (!can_commit(memory, size - kept)) return -ENOMEM;
   Address to = old.begin;
   if ((flags & MREMAP_FIXED) != 0) {
@@ -195,11 +209,12 @@ std::int64_t sys_madvise(Call& call) {
       return 0;
     case MADV_HUGEPAGE:
     case MADV_NOHUGEPAGE:
+      check_area_count(call);
       memory.advise_huge_pages(range.begin, range.end, call.integer(2) == MADV_HUGEPAGE);
       return 0;
     case populate_read:
     case populate_write:
-      memory.populate(range.begin, range.end, call.bill);
+      make_resident(call, range);
       return 0;
     case MADV_WILLNEED:  // How a runtime tells an eager OS that symmetric memory is now in use.
       memory.populate_if_eager(range.begin, range.end, call.bill);
@@ -228,6 +243,7 @@ std::int64_t sys_msync(Call& call) {
 
 std::int64_t sys_mincore(Call& call) {
   const Span range = mapped_pages(call);
+  call.check_writable(call.arg[2], (range.end - range.begin) / page_size);
   std::vector<std::uint8_t> resident;
   for (Address page = range.begin; page < range.end; page += page_size)
     resident.push_back(call.process.space.walk(page).leaf != 0 ? 1 : 0);
@@ -243,8 +259,7 @@ Span lockable_pages(Call& call) {
 }
 
 std::int64_t sys_mlock(Call& call) {
-  const Span range = lockable_pages(call);
-  call.process.memory.populate(range.begin, range.end, call.bill);
+  make_resident(call, lockable_pages(call));
   return 0;
 }
 

@@ -93,7 +93,9 @@ std::int64_t sys_sysinfo(Call& call) {
 std::int64_t sys_getrandom(Call& call) {
   constexpr Bytes most = (32 << 20) - 1;
   if ((call.integer(2) & ~7) != 0) return -EINVAL;
-  std::vector<std::byte> bytes(std::min(call.arg[1], most));
+  const Bytes size = std::min(call.arg[1], most);
+  call.check_writable(call.arg[0], size);
+  std::vector<std::byte> bytes(size);
   call.process.fill_randomly(bytes);
   call.write(call.arg[0], bytes);
   return std::ssize(bytes);
@@ -130,7 +132,10 @@ std::int64_t sys_riscv_hwprobe(Call& call) {
     std::int64_t key;
     std::uint64_t value;
   };
+  constexpr std::uint64_t most_keys = 1024;
   if (call.integer(4) != 0) return call.unsupported("riscv_hwprobe with flags", EINVAL);
+  if (call.arg[1] > most_keys)
+    return call.unsupported(concat("riscv_hwprobe of over ", most_keys, " keys"), EINVAL);
   for (std::uint64_t index = 0; index < call.arg[1]; ++index) {
     const Address address = call.arg[0] + index * sizeof(Pair);
     const auto key = call.get<std::int64_t>(address);

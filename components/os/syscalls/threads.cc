@@ -21,7 +21,11 @@ std::int64_t start_thread(Call& call, const Clone& clone) {
   constexpr std::uint64_t of_a_thread = CLONE_VM | CLONE_SIGHAND | CLONE_THREAD;
   if ((clone.flags & of_a_thread) != of_a_thread)
     return call.unsupported("clone of a process (fork)");
-  if (scheduler.live_threads() >= Process::most_threads) return -EAGAIN;
+  if (scheduler.live_threads() >= Process::most_threads) {
+    call.process.warn(
+        concat("the program reached the limit of ", Process::most_threads, " threads"));
+    return -EAGAIN;
+  }
 
   Context context = scheduler.context_of(call.thread);
   context.x[isa::reg::a0] = 0;
