@@ -9,7 +9,7 @@ PRODUCT := $(shell find analysis cmake components isa network sst-configs worklo
 TEST_PACKAGES := $(shell sed 's/\#.*//' tests/debian-packages.txt)
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run build test check lint format docs bench clean FORCE
+.PHONY: run build test check lint format docs bench fuzz clean FORCE
 
 run: build
 	$(BIN)/farside run --nodes 64 --engine $(if $(HAVE_SST),sst,embedded) gups
@@ -36,6 +36,14 @@ docs: build
 
 bench: build .venv/system.done
 	$(BIN)/python tests/bench $(BENCH)
+
+# The embedded engine under sanitisers. Choose trials with, for instance: FUZZ='--only elf'
+SANITISE ?= -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+fuzz: build
+	cmake -S . -B build/fuzz -G Ninja --log-level=WARNING -DSKBUILD_PROJECT_VERSION=0 \
+	  -DPython_EXECUTABLE=$(CURDIR)/$(BIN)/python -DCMAKE_CXX_FLAGS='$(SANITISE)'
+	cmake --build build/fuzz --target farside-engine
+	ASAN_OPTIONS=detect_leaks=0 $(BIN)/python tests/fuzz build/fuzz/farside-engine $(FUZZ)
 
 clean:
 	rm -rf .venv build

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import farside
-from support import FARSIDE, HAVE_SST, ROOT, sst_command, sst_environment
+from support import FARSIDE, HAVE_SST, compile_guest, sst_command, sst_environment
 
 
 def pytest_collection_modifyitems(items):
@@ -60,12 +60,7 @@ def guest(tmp_path_factory):
 
     def compile_once(name, *options):
         if (name, options) not in built:
-            source = ROOT / "tests" / "guests" / name
-            program = tmp_path_factory.mktemp("guest") / source.stem
-            driver = "c++" if source.suffix == ".cc" else "cc"
-            command = [FARSIDE, driver, "-O2", "-Wall", *options, source, "-o", program]
-            subprocess.run(command, check=True)
-            built[name, options] = program
+            built[name, options] = compile_guest(name, options, tmp_path_factory.mktemp("guest"))
         return built[name, options]
 
     return compile_once

@@ -17,6 +17,15 @@ EVERY_CASE = bool(os.environ.get("FARSIDE_EVERY_CASE"))
 BUILTIN = {"memory.model": "builtin", "network.model": "builtin"}
 
 
+def compile_guest(name, options, folder):
+    """Compiles tests/guests/`name` into `folder`, and returns the program."""
+    source = ROOT / "tests" / "guests" / name
+    program = folder / source.stem
+    driver = "c++" if source.suffix == ".cc" else "cc"
+    subprocess.run([FARSIDE, driver, "-O2", "-Wall", *options, source, "-o", program], check=True)
+    return program
+
+
 def total(result, name, region="all", node=None):
     """The sum of a statistic such as "nlb.misses", over every node or for one."""
     unit, statistic = name.split(".")
