@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "components/alloc/layout.h"
+#include "components/alloc/stats.h"
 #include "components/alloc/work.h"
 #include "components/base/allocation_engine.h"
 

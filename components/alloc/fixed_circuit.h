@@ -7,6 +7,7 @@
 #include "components/alloc/direct_cache.h"
 #include "components/alloc/layout.h"
 #include "components/alloc/policy.h"
+#include "components/alloc/stats.h"
 
 namespace farside::alloc {
 

@@ -14,6 +14,7 @@
 #include "components/alloc/direct_cache.h"
 #include "components/alloc/layout.h"
 #include "components/alloc/policy.h"
+#include "components/alloc/stats.h"
 #include "components/base/allocation_engine.h"
 #include "isa/decode.h"
 #include "isa/hart.h"

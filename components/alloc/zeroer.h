@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "components/alloc/layout.h"
+#include "components/alloc/stats.h"
 #include "components/alloc/work.h"
 
 namespace farside::alloc {

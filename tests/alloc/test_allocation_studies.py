@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from farside.analysis.study import run_study
+from manual import examples
 from support import FARSIDE, ROOT
 
 
@@ -23,7 +24,7 @@ def test_the_valinor_study_predicts_the_order_and_the_trend():
 
 def test_the_manuals_policy_is_plotted_against_the_eight():
     manual = (ROOT / "docs" / "allocation.md").read_text()
-    policy = re.search(r"```c\n(// my_policy\.c.*?)```", manual, re.DOTALL)[1]
+    policy = examples("docs/allocation.md", "c")[0]
     assert len(policy.splitlines()) <= 30
     Path("my_policy.c").write_text(policy)
     command = re.search(r"farside (run .*my_policy\.c.*)", manual)[1].split()
@@ -31,7 +32,7 @@ def test_the_manuals_policy_is_plotted_against_the_eight():
     done = subprocess.run([FARSIDE, *command], capture_output=True, text=True, env=own_cache)
     assert "my_policy.c (engine) placed" in done.stderr
 
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    exec(examples("docs/allocation.md")[0], {})
     assert Path("policies.png").stat().st_size > 0
 
     study = run_study("allocation", quick=True, args=["my_policy.c"])
