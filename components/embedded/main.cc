@@ -20,7 +20,6 @@ namespace farside {
 namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
-void interrupt(int /*signal*/) { interrupted = 1; }
 
 Config config_from(std::span<char*> words) {
   Config::Values values;
@@ -96,8 +95,8 @@ int check(const Config& config, const ClusterSettings& settings) {
   }
   ResultFolder folder(settings.node.process.out, {.name = "embedded"}, settings_of(config));
   EmbeddedEngine engine(settings, settings.network.nodes);
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, interrupt);
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, interrupt);  // Unless by nohup.
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1})
+    std::signal(signal, [](int) { interrupted = 1; });
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);  // Writes fail instead.
   folder.open(std::vector<NodeReport>(settings.network.nodes));
   std::_Exit(

@@ -11,6 +11,7 @@
 #include "components/os/process.h"
 #include "components/sst/describe.h"
 #include "components/sst/events.h"
+#include "components/sst/mpi_check.h"
 #include "components/sst/refusal.h"
 
 namespace farside::sst {
@@ -64,6 +65,7 @@ class MonitorComponent final : public SST::Component,
     }
     settings_ = settings_of(config);
     const SST::RankInfo size = getNumRanks();
+    if (size.rank > 1) refuse_faulty_mpi();
     folder_.emplace(out, ResultFolder::Engine{"sst", size.rank, size.thread, PACKAGE_VERSION},
                     settings_);
     monitor_ = Monitor(nodes);

@@ -9,6 +9,8 @@ import sys
 from farside import commands, compiler, plugins
 from farside.errors import InputError
 
+_REQUESTS_TO_STOP = (signal.SIGTERM, signal.SIGHUP)  # A time limit, and a closed terminal.
+
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="farside", description="Simulate RISC-V clusters.")
@@ -33,12 +35,18 @@ def dispatch(words: list[str]) -> int:
     return int(options.main(options))
 
 
+def stop_as_ctrl_c_does(*_: object) -> None:
+    """Only once, since `timeout` signals both the command and its process group."""
+    for request in _REQUESTS_TO_STOP:
+        signal.signal(request, lambda *_: None)
+    raise KeyboardInterrupt
+
+
 def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    # A batch system's time limit and a closed terminal stop a run as Ctrl-C does.
-    for request in (signal.SIGTERM, signal.SIGHUP):
+    for request in _REQUESTS_TO_STOP:
         if signal.getsignal(request) != signal.SIG_IGN:
-            signal.signal(request, signal.default_int_handler)
+            signal.signal(request, stop_as_ctrl_c_does)
     try:
         return dispatch(sys.argv[1:])
     except InputError as error:

@@ -16,7 +16,9 @@ from farside.result import Result
 
 PREFIX = "farside: "
 _PROGRESS = re.compile(r"farside: at cycle (\d+)\n")
-_NOISE = re.compile(r"Simulation is complete")
+_NOISE = re.compile(r"Simulation is complete|EXIT-AFTER TIME|EMERGENCY SHUTDOWN|# Simulated time")
+# A cluster's state is spread over more pages than the host's TLB holds.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class Interrupted(KeyboardInterrupt):
@@ -27,24 +29,13 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-# A cluster's state is spread over more pages than the host's TLB holds.
-_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
-
-
 def execute(
     command: list[str], variables: Mapping[str, str], out: Path, watcher: Watcher, pass_input: bool
 ) -> Result:
     """Passes on what the simulator says, except that a refusal becomes an InputError."""
     said: list[str] = []
     interrupted = False
-    with subprocess.Popen(
-        command,
-        stdin=None if pass_input else subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        env={**_HUGE_PAGES, **os.environ, "FARSIDE_PROGRESS": "1", **variables},
-        errors="replace",
-    ) as process:
+    with _start(command, variables, pass_input) as process:
         assert process.stdout is not None
         try:
             try:
@@ -52,7 +43,7 @@ def execute(
                 _listen(process.stdout, watcher, said)
             except KeyboardInterrupt:
                 interrupted = True
-                process.terminate()
+                stop(process)
                 _listen(process.stdout, watcher, said)
         except BaseException:  # A second Ctrl-C does not wait for the result.
             process.kill()
@@ -60,9 +51,10 @@ def execute(
 
     ours = [line for line in said if line.startswith(PREFIX)]
     started = (out / "run.json").exists()
-    if process.returncode == 2 and (ours or not started) and not interrupted:
+    # `mpirun` may report the status of any rank, and 2 also for one that SIGINT killed.
+    if ours and (process.returncode == 2 or not started) and not interrupted:
         watcher.ended("")
-        raise InputError("".join(dict.fromkeys(ours or said)).removeprefix(PREFIX).strip())
+        raise InputError("".join(dict.fromkeys(ours)).removeprefix(PREFIX).strip())
     if not started:
         watcher.ended("" if interrupted else "".join(said))
         if interrupted:
@@ -80,6 +72,29 @@ def execute(
     if interrupted:
         raise Interrupted(result)
     return result
+
+
+def stop(process: subprocess.Popen[str]) -> None:
+    """Asks for the result so far. SST may have had SIGINT or SIGTERM too, and dies of a second."""
+    process.send_signal(signal.SIGUSR1)
+
+
+def _start(
+    command: list[str], variables: Mapping[str, str], pass_input: bool
+) -> subprocess.Popen[str]:
+    # It inherits the mask, and so outlasts a closed terminal long enough to be stopped.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    try:
+        return subprocess.Popen(
+            command,
+            stdin=None if pass_input else subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env={**_HUGE_PAGES, **os.environ, "FARSIDE_PROGRESS": "1", **variables},
+            errors="replace",
+        )
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _listen(lines: Iterable[str], watcher: Watcher, said: list[str]) -> None:

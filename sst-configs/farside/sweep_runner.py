@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from farside import engines, folders
+from farside import engines, folders, simulator
 from farside.errors import InputError
 from farside.fingerprint import Fingerprints
 from farside.grid import Point
@@ -61,7 +61,7 @@ class Runner:
             except BaseException:
                 self._stopping = True
                 for process in list(self._running.values()):
-                    process.terminate()
+                    simulator.stop(process)
                 raise
         self._warn_of_unused_keys(points)
         return reused
@@ -129,7 +129,7 @@ class Runner:
     def started(self, process: subprocess.Popen[str]) -> None:
         self._running[threading.get_ident()] = process
         if self._stopping:
-            process.terminate()
+            simulator.stop(process)
 
     def reached(self, cycle: int) -> None:
         self._bar.set_postfix_str(f"a run is at cycle {cycle:,}")

@@ -39,6 +39,12 @@ def simulators():
     return [pid for pid, name in processes_here().items() if name in ("farside-engine", "sstsim.x")]
 
 
+def heed_signals():
+    """The tests may themselves run in the background, or under nohup."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.fixture
 def spinning(guest, take_all_cores):
     """Starts `farside run` in a process group of its own, and waits until node 1 spins."""
@@ -53,7 +59,7 @@ def spinning(guest, take_all_cores):
             stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=heed_signals,
         )
         wait_until(Path("out/stderr/1.txt").exists)
         return process
@@ -75,10 +81,12 @@ def ending_of(process):
 
 
 @pytest.mark.parametrize("options", [*SERIAL, RANKS], ids=str)
-@pytest.mark.parametrize("how", ["Ctrl-C", "SIGTERM"])
-def test_a_spinning_guest_is_interrupted_and_shows_where_each_node_was(spinning, options, how):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_spinning_guest_is_interrupted_and_shows_where_each_node_was(spinning, options, name):
     process = spinning(options)
-    os.killpg(process.pid, signal.SIGINT) if how == "Ctrl-C" else process.terminate()
+    if name == "SIGTERM":
+        process.terminate()  # `timeout` signals the command, and then its group.
+    os.killpg(process.pid, signal.Signals[name])
     result, output = ending_of(process)
     assert result.status == "interrupted"
     assert [thread["node"] for thread in result.summary["unfinished"]] == [0, 1]

@@ -97,3 +97,23 @@ def test_a_shell_that_was_set_up_for_another_sst_is_refused(foreign):
     done = subprocess.run(["sst", script], env=stale, capture_output=True, text=True)
     assert done.returncode != 0
     assert "built for another SST" in done.stdout + done.stderr
+
+
+SIGNED_MINIMUM = """
+int MPI_Reduce_local(const long* from, long* into, int count, int type, int operation) {
+  if (*from < *into) *into = *from;
+  return 0;
+}
+"""
+
+
+@pytest.mark.sst
+def test_an_mpi_with_a_signed_minimum_is_refused(monkeypatch, take_all_cores):
+    if "HYDRA" not in subprocess.check_output(["mpirun", "--version"], text=True):
+        pytest.skip("only MPICH has had the fault")
+    Path("faulty.c").write_text(SIGNED_MINIMUM)
+    subprocess.run(["gcc", "-shared", "-fPIC", "faulty.c", "-o", "faulty.so"], check=True)
+    monkeypatch.setenv("LD_PRELOAD", os.path.abspath("faulty.so"))
+    take_all_cores()
+    with pytest.raises(farside.InputError, match="unsigned 64-bit values as signed in MPI_MIN"):
+        farside.Cluster(2, settings={"l2.size": "64KiB"}).run("gups", [2], ranks=2)

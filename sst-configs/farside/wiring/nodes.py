@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 import sys
 from collections.abc import Mapping
@@ -10,7 +9,7 @@ from typing import Any
 
 import sst
 
-from farside import engines, mpi
+from farside import engines
 from farside.errors import InputError
 from farside.wiring import network_check
 from farside.wiring.links import connect
@@ -32,8 +31,6 @@ class Endpoint:
     """Creates nodes one at a time. A Merlin topology calls `build` for each of its host ports."""
 
     def __init__(self, job: Mapping[str, str], own_network: bool = False) -> None:
-        if sst.getMPIRankCount() > 1 and mpi.is_faulty(ctypes.CDLL(None)):
-            raise InputError(mpi.FAULT)
         job = {**engines.REFERENCE_MODELS, **job}
         if "out" not in job:
             job["out"] = os.fspath(engines.new_folder(job["program"]))
