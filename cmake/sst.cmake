@@ -4,7 +4,7 @@ install(FILES cmake/farside_for_sst.py DESTINATION ${BUILT}/python RENAME farsid
 install(DIRECTORY components isa network DESTINATION ${BUILT}/include
         FILES_MATCHING PATTERN *.h REGEX "/components/sst/[^/]*\\.cc$")
 
-find_program(SST_CONFIG sst-config NO_CACHE)
+find_program(SST_CONFIG sst-config NO_CACHE NO_DEFAULT_PATH PATHS ENV PATH)
 if(SST_CONFIG)
   execute_process(
     COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/sst-configs/farside/sst_site.py ${SST_CONFIG}
