@@ -18,6 +18,9 @@ def measure(rig):
     each = (cost(320, "megabytes") - for_64) / 256
     yield Row("Host memory for each further node", each, "MB", at_most=2.5)
     if HAVE_SST:
+        merlin = {"engine": "sst", "settings": {"memory.model": "builtin"}}
+        each = (cost(320, "megabytes", **merlin) - cost(64, "megabytes", **merlin)) / 256
+        yield Row("Host memory for each further node, on Merlin", each, "MB")
         reference = rig.run(program, nodes=64, engine="sst").cost
         yield Row("An empty program, 64 nodes, Merlin and memHierarchy", reference.wall, "s")
         yield Row("Host memory for each node, with memHierarchy", reference.megabytes / 64, "MB")
