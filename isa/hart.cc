@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <iostream>
 #include <string>
+#include <utility>
 
 namespace farside::isa {
 namespace {
@@ -58,6 +59,8 @@ class Hart::Spike : public Board, public processor_t {
         pages(*get_mmu()) {
     put_csr(CSR_MSTATUS, MSTATUS_FS | MSTATUS_VS | MSTATUS_TW);  // wfi traps, as under Linux.
     set_privilege(PRV_U, false);
+    delete std::exchange(disassembler,
+                         nullptr);  // Most of a hart's memory, and only traces use it.
   }
 
   Hart& owner;
@@ -108,7 +111,8 @@ void Hart::execute_serialised(Semantics semantics, std::uint32_t bits, Address a
 }
 
 void Hart::disassemble(std::uint32_t bits, char* text, std::size_t capacity) const {
-  std::snprintf(text, capacity, "%s", spike_->get_disassembler()->disassemble(bits).c_str());
+  static const disassembler_t shared(&spike_->get_isa());
+  std::snprintf(text, capacity, "%s", shared.disassemble(bits).c_str());
 }
 
 void Hart::attach(Memory& memory) { spike_->memory = &memory; }
