@@ -6,7 +6,6 @@ from rig import Row
 
 from support import HAVE_SST
 
-
 # SST's ranks meet once in each link latency, which is 10 ns, if any of them has work.
 CYCLES_IN_A_WINDOW = 20
 

@@ -21,15 +21,15 @@ def measure(rig):
         return cost_of(script, env=sst_environment(), cwd=rig.folder)
 
     def sortmix(nodes, keys, rounds):
-        programs = [
-            rig.compile(HERE / "sortmix.c", f"-DSORTED_KEYS={keys}", f"-DROUNDS={count}")
-            for count in (1, 1 + rounds)
-        ]
-        few, many = (rig.run(program).result.instructions for program in programs)
+        sizes = [(f"-DSORTED_KEYS={keys}", f"-DROUNDS={count}") for count in (1, 1 + rounds)]
+        source = HERE / "sortmix.c"
+        few, many = (rig.run(rig.compile(source, *size)).result.instructions for size in sizes)
+        # Rev starts at `main`, and its own memory cannot load the default layout.
+        programs = [rig.compile_bare(source, *size, "-Wl,-u,main") for size in sizes]
         less, more = (rev(nodes, program).cpu for program in programs)
         return nodes * (many - few) / (more - less) * rig.spike_instruction()
 
-    yield Row("rev-xbgas: integer code, 1 node, its own memory", sortmix(1, 16384, 2), RATE)
+    yield Row("rev-xbgas: integer code, 1 node, its own memory", sortmix(1, 16384, 5), RATE)
     yield Row("rev-xbgas: integer code, 64 nodes, memHierarchy", sortmix(64, 512, 3), RATE)
     start, longer = (rev(64, *rig.updates(count)) for count in (1, 2001))
     update = (longer.cpu - start.cpu) / (64 * 2000) / rig.spike_instruction()

@@ -12,7 +12,8 @@ from sst.merlin.base import hr_router
 from sst.merlin.topology import topoTorus
 
 NODES, PROGRAM = int(sys.argv[1]), sys.argv[2]
-CLOCK, MEMORY = "2GHz", 1 << 30
+CLOCK = "2GHz"
+MEMORY = 0x4400_0000  # Just past where bare.ld puts a program.
 LINK = {"link_bw": "8GB/s", "input_buf_size": "16KiB", "output_buf_size": "16KiB"}
 
 
@@ -49,13 +50,13 @@ class Endpoint:
         backend.addParams({"access_time": "30ns", "mem_size": f"{MEMORY}B"})
         levels = [
             port.setSubComponent("memIface", "memHierarchy.standardInterface"),
-            cache(f"l1.{number}", "16KiB", 2, 1),
-            cache(f"l2.{number}", "8MiB", 17, 0),
+            cache(f"node{number}.l1", "16KiB", 2, 1),
+            cache(f"node{number}.l2", "8MiB", 17, 0),
             memory,
         ]
         for level in range(3):
             ends = (levels[level], "lowlink", "500ps"), (levels[level + 1], "highlink", "500ps")
-            sst.Link(f"memory{number}.{level}").connect(*ends)
+            sst.Link(f"node{number}.link{level}").connect(*ends)
         remote = node.setSubComponent("remote_memory", "revcpu.RevBasicRmtMemCtrl")
         nic = remote.setSubComponent("xbgasNicIface", "revcpu.XbgasNIC")
         link = nic.setSubComponent("iface", "merlin.linkcontrol")

@@ -125,11 +125,15 @@ class Rig:
         )
         return (more - less) / (many - few)
 
-    def spike_seconds(self, source, *options, isa="rv64gc"):
-        """CPU seconds of stock Spike on bare metal, for a C file that defines `int bench(void)`."""
+    def compile_bare(self, source, *options):
+        """A C file that defines `int bench(void)`, for a machine with no operating system."""
         linking = ["-Wl,-e,bare_start", "-ffunction-sections", "-Wl,--gc-sections"]
         linking += [f"-Wl,-T,{HERE / 'bare.ld'}", HERE / "bare.S", f"-I{ROOT / 'workloads'}"]
-        program = self.compile(source, *options, *linking)
+        return self.compile(source, *options, *linking)
+
+    def spike_seconds(self, source, *options, isa="rv64gc"):
+        """CPU seconds of stock Spike on bare metal."""
+        program = self.compile_bare(source, *options)
         return cost_of([SPIKE, f"--isa={isa}", "-m0x40000000:0x10000000", program]).cpu
 
     @functools.cache  # noqa: B019
