@@ -90,27 +90,6 @@ __attribute__((noinline)) static void multiply_scalar(double* c, const double* a
   }
 }
 
-// Freivalds's check: C x must equal A (B x).
-static bool is_product(const double* c, const double* a, const double* b, size_t n) {
-  double* bx = pages_for(n, sizeof *bx);
-  for (size_t i = 0; i < n * n; ++i) bx[i / n] += b[i] * (double)(i % n + 1);
-  bool correct = true;
-  for (size_t row = 0; row < n; ++row) {
-    double difference = 0;
-    for (size_t k = 0; k < n; ++k) {
-      difference += c[row * n + k] * (double)(k + 1) - a[row * n + k] * bx[k];
-    }
-    correct &= difference == 0;
-  }
-  free(bx);
-  return correct;
-}
-
-static void fill(double* matrices, size_t n) {
-  uint64_t random = 1;
-  for (size_t i = 0; i < 2 * n * n; ++i) matrices[i] = next_digit(&random);
-}
-
 int main(int argc, char** argv) {
   const bool vector = wants_vectors(argc, argv);
   const size_t n = size_argument(argc, argv, 2, "N", 64, MOST_ROWS, 4096);
@@ -122,7 +101,7 @@ int main(int argc, char** argv) {
   double* const a = pages_for(3 * n * n, sizeof *a);
   double* const b = a + n * n;
   double* const c = b + n * n;
-  fill(a, n);
+  fill_with_digits(a, 2 * n * n);
   farside_region_begin("kernel");
   for (; rounds > 0; --rounds) (vector ? multiply_vector : multiply_scalar)(c, a, b, n);
   farside_region_end("kernel");

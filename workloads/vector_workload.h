@@ -35,6 +35,27 @@ static inline unsigned next_digit(uint64_t* state) {
   return (unsigned)(*state >> 61);
 }
 
+static inline void fill_with_digits(double* values, size_t count) {
+  uint64_t random = 1;
+  for (size_t i = 0; i < count; ++i) values[i] = next_digit(&random);
+}
+
+// Freivalds's check: C x must equal A (B x).
+static inline bool is_product(const double* c, const double* a, const double* b, size_t n) {
+  double* bx = pages_for(n, sizeof *bx);
+  for (size_t i = 0; i < n * n; ++i) bx[i / n] += b[i] * (double)(i % n + 1);
+  bool correct = true;
+  for (size_t row = 0; row < n; ++row) {
+    double difference = 0;
+    for (size_t k = 0; k < n; ++k) {
+      difference += c[row * n + k] * (double)(k + 1) - a[row * n + k] * bx[k];
+    }
+    correct &= difference == 0;
+  }
+  free(bx);
+  return correct;
+}
+
 // For a workload whose nodes work alone: only node 0 reports success.
 static inline int lone_verdict(bool correct) {
   xbrtime_init();

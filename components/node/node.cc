@@ -22,8 +22,8 @@ Cycle limit_of(const Node::Settings& settings) {
 std::vector<Statistic> Node::statistics() {
   return declarations_of(NodeStats{{"node"}}, L1Stats{{"l1i"}}, L1Stats{{"l1d"}},
                          L1DataStats{{"l1d"}}, ArbiterStats{{"arbiter"}}, OsStats{{"os"}},
-                         accelerator::ClusterStats{{"accelerator"}},
-                         accelerator::RabStats{{"rab"}});
+                         accelerator::ClusterStats{{"accelerator"}}, accelerator::RabStats{{"rab"}},
+                         migration::MigrationStats{{"migration"}});
 }
 
 Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts& parts)
@@ -37,13 +37,15 @@ Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts&
                         l1d, node.bus_})),
       arbiter(id, hart, node.space_, *node.nic_, node.registry_),
       core(parts.core({node.context_, id, hart, node.space_, *mmu, l1i, l1d, *vector, arbiter,
-                       node.kernel_, node.kernel_.process().program})) {}
+                       node.firmware_ ? static_cast<Kernel&>(*node.firmware_) : node.kernel_,
+                       node.kernel_.process().program, settings.cores.isas[id]})) {}
 
 Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost& host,
            NetworkPort& network)
     : host_(host),
-      timeline_({std::min(settings.nic_latency, settings.cores > 1 ? settings.core_quantum : never),
-                 settings.quantum, limit_of(settings)}),
+      timeline_(
+          {std::min(settings.nic_latency, settings.cores.all() > 1 ? settings.core_quantum : never),
+           settings.quantum, limit_of(settings)}),
       tracer_(NodeTracer::make(settings.trace, settings.process, id, settings.core_clock)),
       context_{id, settings.core_clock, timeline_, registry_, tracer_.get()},
       limit_(limit_of(settings)),
@@ -57,9 +59,12 @@ Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost
       nic_(parts.nic(
           {context_, space_, *nic_mmu_, *nlb_, bus_, settings.memory.line, network, kernel_})) {
   registry_.push_back(&stats_);
-  for (CoreId core = 0; core < settings.cores; ++core) {
+  if (settings.cores.migration == CoreSet::Migration::fast)
+    firmware_.emplace(settings.migration, context_, space_, kernel_, lender_);
+  for (CoreId core = 0; core < settings.cores.all(); ++core) {
     Cpu& cpu = *cpus_.emplace_back(std::make_unique<Cpu>(*this, core, settings, parts));
-    kernel_.process().scheduler.add_core(*cpu.core, cpu.hart);
+    kernel_.process().scheduler.add_core(*cpu.core, cpu.hart, cpu.arbiter);
+    if (firmware_) firmware_->add_core(*cpu.core, cpu.hart, *cpu.vector);
   }
   if (settings.accelerator.present) {
     accelerator_ = std::make_unique<accelerator::Cluster>(

@@ -8,11 +8,13 @@
 #include "components/base/accelerator.h"
 #include "components/base/wiring.h"
 #include "components/memory/snoop_bus.h"
+#include "components/migration/firmware.h"
 #include "components/mmu/sv39_space.h"
 #include "components/node/ledger.h"
 #include "components/node/node_tracer.h"
 #include "components/node/progress.h"
 #include "components/node/report.h"
+#include "components/os/lender.h"
 #include "components/os/linux.h"
 #include "components/xbgas/core_arbiter.h"
 
@@ -37,14 +39,15 @@ struct NodeStats : Stats {
 class Node {
  public:
   struct Settings : Params {
-    CoreId cores = static_cast<CoreId>(count("node.cores", "1", {1, 64}, "Cores in each node"));
+    CoreSet cores = nested<CoreSet>();
     Clock core_clock = clock("node.clock", "2GHz", "Of the cores, caches and NIC");
     Cycle quantum =
         cycles("node.quantum", "16384", {1, 1 << 24},
                "The furthest a node runs ahead. Beyond nic.latency, only after long quiet");
-    Cycle core_quantum = cycles(
-        "node.core_quantum", "16", {1, 1 << 24},
-        "The longest turn of one core while several are busy, up to nic.latency", "node.cores>1");
+    Cycle core_quantum =
+        cycles("node.core_quantum", "16", {1, 1 << 24},
+               "The longest turn of one core while several are busy, up to nic.latency",
+               "node.cores>1 or migration.mode=affinity|fast");
     Cycle limit = cycles("limit.cycles", "0", {0, 1'000'000'000'000'000},
                          "Stops the run there; 0 for no limit");
     std::uint64_t vector_bits =
@@ -55,6 +58,7 @@ class Node {
     ProcessParams process = nested<ProcessParams>();
     TraceParams trace = nested<TraceParams>();
     accelerator::Settings accelerator = nested<accelerator::Settings>();
+    migration::Settings migration = nested<migration::Settings>();
   };
 
   // Those of the units that cannot be replaced.
@@ -112,6 +116,8 @@ class Node {
   SnoopBus bus_;
   std::unique_ptr<Nlb> nlb_;
   Linux kernel_;
+  Lender lender_{kernel_.process()};
+  std::optional<migration::Firmware> firmware_;  // Stands between the cores and the kernel.
   std::unique_ptr<Mmu> nic_mmu_;
   std::unique_ptr<Nic> nic_;
   std::vector<std::unique_ptr<Cpu>> cpus_;

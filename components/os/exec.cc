@@ -20,10 +20,9 @@ std::vector<std::string> words_of(const std::string& text) {
   return words;
 }
 
-constexpr std::uint64_t hardware_capabilities(std::string_view extensions) {
-  std::uint64_t bits = 0;
-  for (const char letter : extensions) bits |= std::uint64_t{1} << (letter - 'a');
-  return bits;
+// Linux has a bit for each standard letter.
+std::uint64_t hardware_capabilities(const CoreSet& cores) {
+  return (cores.usable() | isa::extensions("i")) & ~isa::extensions("x");
 }
 
 class StackBuilder {
@@ -75,7 +74,7 @@ Address build_stack(Process& process) {
       AT_PHDR, program.header_table,  AT_PHENT, sizeof(Elf64_Phdr),  AT_PHNUM, program.header_count,
       AT_PAGESZ, page_size,  AT_BASE, 0,  AT_FLAGS, 0,  AT_ENTRY, program.entry,
       AT_UID, user,  AT_EUID, user,  AT_GID, user,  AT_EGID, user,  AT_SECURE, 0,
-      AT_HWCAP, hardware_capabilities("imafdcv"),  AT_CLKTCK, 100,  AT_EXECFN, name,
+      AT_HWCAP, hardware_capabilities(process.params.cores),  AT_CLKTCK, 100,  AT_EXECFN, name,
       AT_RANDOM, stack.push(std::as_bytes(std::span(entropy))),  AT_NULL, 0});
   // clang-format on
   return stack.push(std::as_bytes(std::span(table)), 16);

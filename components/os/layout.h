@@ -10,6 +10,7 @@
 #pragma once
 
 #include "components/base/sv39.h"
+#include "isa/trap.h"
 
 namespace farside::layout {
 
@@ -23,5 +24,9 @@ inline constexpr Address stack_top = sv39::user_end - page_size;
 inline constexpr Address signal_return = stack_top;
 // Programs for xBGAS's Spike store here on each side of what they measure.
 inline constexpr Address spike_marker = 0xc000'0000'0000'0000;
+
+constexpr bool is_spike_marker(const isa::Trap& trap) {
+  return trap.value == spike_marker && trap.access == Access::write;
+}
 
 }  // namespace farside::layout

@@ -74,6 +74,21 @@ std::string overflow_hint(const Process& process, const isa::Trap& trap, Address
                                : "; the thread's stack has overflowed";
 }
 
+// Says so if an instruction is illegal because the core lacks its extension.
+std::string extension_hint(const Process& process, const isa::Trap& trap, CoreId core) {
+  if (trap.cause != isa::Trap::Cause::illegal) return "";
+  const std::vector<isa::Extensions>& isas = process.params.cores.isas;
+  const isa::Extensions needs =
+      isa::needed_by(static_cast<std::uint32_t>(trap.value), process.params.dialect);
+  if (isa::includes(isas[core], needs)) return "";
+  const auto able =
+      std::ranges::find_if(isas, [&](isa::Extensions set) { return isa::includes(set, needs); });
+  return concat("; it needs ", isa::names_of(needs), ", which ",
+                able == isas.end() ? "no core has (see core.isa and migration.mode)"
+                                   : concat("core ", able - isas.begin(), " has and core ", core,
+                                            " lacks (see sched_setaffinity and migration.mode)"));
+}
+
 // Steps over the store, and begins or ends the region "marked".
 void pass_marker(Process& process, isa::Hart& hart) {
   std::byte first{};
@@ -148,8 +163,14 @@ Turn Linux::schedule(CoreId core, Bill& bill) {
   for (bool switched = false;;) {
     Turn turn = process_.scheduler.schedule(core, bill);
     switched = turn.switched = turn.switched || switched;
-    if (turn.kind != Turn::Kind::run) return turn;
-    const Thread& thread = *process_.scheduler.on_core(core);
+    if (turn.kind != Turn::Kind::run || process_.scheduler.is_hidden(core)) return turn;
+    Thread& thread = *process_.scheduler.on_core(core);
+    if (thread.errand) {
+      // It starts once the switch has been paid for, and ends as any entry to the kernel does.
+      if (!switched) std::exchange(thread.errand, nullptr)(core, bill);
+      process_.scheduler.core(core).interrupt();
+      return turn;
+    }
     serve(core, bill, [](Call& call) {
       if (call.thread.wait) resume(call);
       if (!call.thread.wait) deliver_signals(call);
@@ -162,9 +183,8 @@ void Linux::system_call(CoreId core, Bill& bill) { serve(core, bill, dispatch); 
 
 void Linux::trap(CoreId core, const isa::Trap& trap, Bill& bill) {
   serve(core, bill, [&](Call& call) {
-    if (execute_engine_instruction(call, trap)) return;
-    if (trap.value == layout::spike_marker && trap.access == Access::write)
-      return pass_marker(process_, process_.scheduler.hart(core));
+    if (is_engine_instruction(trap)) return execute_engine_instruction(call, trap);
+    if (layout::is_spike_marker(trap)) return pass_marker(process_, process_.scheduler.hart(core));
     const Area* area = process_.memory.areas().find(trap.value);
     const SignalInfo info = signal_for(trap, area, process_.scheduler.hart(core).pc);
     const bool handled = process_.signals.action(info.number).handler > SignalAction::ignore &&
@@ -172,7 +192,7 @@ void Linux::trap(CoreId core, const isa::Trap& trap, Bill& bill) {
     if (!handled || !enter_handler(call, info))
       process_.fail(
           core,
-          describe(trap, area) +
+          describe(trap, area) + extension_hint(process_, trap, core) +
               overflow_hint(process_, trap, process_.scheduler.hart(core).x[isa::reg::sp]),
           info.subject);
   });
@@ -224,7 +244,9 @@ std::vector<Finding> Linux::threads() {
                         : thread.state == Thread::State::file   ? "waits on a pipe or in poll"
                         : thread.state == Thread::State::signal ? "waits for a signal"
                                                                 : "is running";
-    if (thread.state == Thread::State::futex) {
+    if (thread.arrival_cost) {
+      doing = "is on its way to another core";
+    } else if (thread.state == Thread::State::futex) {
       address = thread.futex;
       doing = "waits on the futex at " + hex(thread.futex);
     } else if (thread.state == Thread::State::store) {

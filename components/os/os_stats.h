@@ -20,6 +20,8 @@ struct OsStats : Stats {
   Counter signals{*this, "signals", "signals", "Signal handlers entered"};
   Counter context_switches{*this, "context_switches", "switches",
                            "Threads put on a core, after the first"};
+  Counter affinity_moves{*this, "affinity_moves", "threads",
+                         "Running threads that had to leave a core when their affinity changed"};
   Counter ticks{*this, "ticks", "ticks", "Timer ticks that interrupted a thread"};
 };
 

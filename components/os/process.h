@@ -15,6 +15,7 @@
 #include "components/os/scheduler.h"
 #include "components/os/timers.h"
 #include "components/os/virtual_memory.h"
+#include "components/xbgas/dialect.h"
 #include "network/cluster_size.h"
 
 namespace farside {
@@ -49,6 +50,8 @@ struct ProcessParams : Params {
   Bytes symmetric_heap = size("xbgas.heap", "1GiB", {page_size, Bytes{64} << 30},
                               "Address space set aside for symmetric objects");
   ShmemParams shmem = nested<ShmemParams>();
+  CoreSet cores = nested<CoreSet>();
+  isa::xbgas::Dialect dialect = nested<DialectChoice>().value;
   KernelCosts costs = nested<KernelCosts>();
   PagingParams paging = nested<PagingParams>();
 };

@@ -9,17 +9,18 @@ namespace farside {
 using State = Thread::State;
 
 Scheduler::Scheduler(const NodeContext& node, AddressSpace& space, VirtualMemory& memory,
-                     Cycle time_slice, const KernelCosts& costs, OsStats& stats)
+                     Cycle time_slice, const CoreSet& cores, const KernelCosts& costs,
+                     OsStats& stats)
     : timeline_(node.timeline),
       space_(space),
       time_slice_(time_slice),
-      switch_cost_(costs.context_switch),
+      core_set_(cores),
+      costs_(costs),
       tick_period_(node.clock.cycle_at(costs.tick_period)),
-      tick_cost_(costs.tick),
-      vector_areas_(memory),
+      save_areas_(memory),
       stats_(stats) {
-  if (tick_period_ != 0 && tick_period_ < 2 * tick_cost_) {
-    throw InputError("os.tick is ", tick_period_, " cycles, of which os.cost.tick (", tick_cost_,
+  if (tick_period_ != 0 && tick_period_ < 2 * costs.tick) {
+    throw InputError("os.tick is ", tick_period_, " cycles, of which os.cost.tick (", costs.tick,
                      ") would take over half; lengthen the one or lower the other");
   }
   space.on_broken_reservation([this](Reserver reserver) {
@@ -50,6 +51,12 @@ std::vector<Thread*> Scheduler::live() {
 
 Cycle Scheduler::unrecorded_time(const Slot& slot) const {
   return timeline_.now() - std::min(timeline_.now(), slot.running_since);
+}
+
+void Scheduler::record_time(Slot& slot) {
+  if (slot.thread != nullptr) slot.thread->cpu_time += unrecorded_time(slot);
+  cpu_time_ += unrecorded_time(slot);
+  slot.running_since = never;
 }
 
 Cycle Scheduler::cpu_time(const Thread& thread) const {
@@ -122,28 +129,54 @@ void Scheduler::interrupt(const Thread& thread) const {
   if (thread.core) core(*thread.core).interrupt();
 }
 
+void Scheduler::load(Thread& thread, CoreId core, Bill& bill) {
+  Slot& slot = cores_[core];
+  slot.thread = &thread;
+  thread.core = core;
+  thread.context.restore(*slot.hart);
+  save_areas_.move_vectors(thread, slot.extensions, false, bill);
+  if (const std::optional<Cycle> cost = std::exchange(thread.arrival_cost, std::nullopt)) {
+    bill.cycles += *cost;
+    bill.displaces = true;
+    save_areas_.move_registers(thread, slot.extensions, false, bill);
+  }
+}
+
+void Scheduler::unload(Slot& slot, Bill& bill) {
+  Thread& thread = *std::exchange(slot.thread, nullptr);
+  thread.context.save(*slot.hart);
+  save_areas_.move_vectors(thread, slot.extensions, true, bill);
+  thread.core.reset();
+  if (thread.state != State::store) space_.release(thread_reserver(thread.id), 0);
+}
+
 void Scheduler::evict(Slot& slot, Bill& bill) {
-  Thread* thread = std::exchange(slot.thread, nullptr);
+  Thread* thread = slot.thread;
   if (thread == nullptr) return;
   if (thread->state == State::exited) {
-    vector_areas_.release(*thread);
+    slot.thread = nullptr;
+    save_areas_.release(*thread);
     threads_.erase(thread->id);
     return;
   }
-  thread->context.save(*slot.hart);
-  vector_areas_.save(*thread, bill);
-  thread->core.reset();
-  if (thread->state != State::store) space_.release(thread_reserver(thread->id), 0);
+  unload(slot, bill);
   if (thread->state == State::runnable) queue_.push_back(thread);
 }
 
 Turn Scheduler::schedule(CoreId id, Bill& bill) {
   Slot& slot = cores_[id];
+  if (must_drain(id)) {
+    bill.drains = true;
+    slot.core->interrupt();
+    return {Turn::Kind::idle};
+  }
   slot.summoned = false;
-  if (slot.thread != nullptr) slot.thread->cpu_time += unrecorded_time(slot);
-  cpu_time_ += unrecorded_time(slot);
+  record_time(slot);
+  if (Thread* left = std::exchange(slot.leaving, nullptr); left && left->state != State::exited)
+    wake(*left);
+  if (slot.busy() && is_misplaced(id)) return push_away(id, bill);
   const bool preempted = std::exchange(slot.preempted, false);
-  if (slot.thread != nullptr && (slot.thread->state == State::exited || !may_run(*slot.thread, id)))
+  if (slot.thread != nullptr && (slot.thread->state == State::exited || is_misplaced(id)))
     evict(slot, bill);
 
   bool switched = false;
@@ -154,21 +187,20 @@ Turn Scheduler::schedule(CoreId id, Bill& bill) {
       Thread* thread = *next;
       queue_.erase(next);
       evict(slot, bill);
-      slot.thread = thread;
-      thread->core = id;
-      thread->context.restore(*slot.hart);
-      VectorAreas::restore(*thread, bill);
+      load(*thread, id, bill);
       switched = true;
     }
   }
-  const bool resumed = slot.busy() && (std::exchange(slot.slept, false) || switched);
+  const bool resumed =
+      slot.busy() && !is_hidden(id) && (std::exchange(slot.slept, false) || switched);
   if (resumed && std::exchange(started_, true)) {
     ++stats_.context_switches;
-    bill.cycles += switch_cost_;
+    bill.cycles += costs_.context_switch;
   }
+  if (const Cycle cost = std::exchange(slot.idle_cost, 0); !slot.busy()) bill.cycles += cost;
   if (resumed || preempted) slot.slice_ends = timeline_.now() + bill.cycles + time_slice_;
   find_cores_for_queue();
-  if (tick_period_ != 0) serve_tick(id, bill);
+  if (tick_period_ != 0 && !is_hidden(id)) serve_tick(id, bill);
 
   slot.running_since = slot.busy() ? timeline_.now() : never;
   if (slot.busy()) return {Turn::Kind::run, thread_reserver(slot.thread->id), switched};
@@ -184,7 +216,7 @@ void Scheduler::serve_tick(CoreId id, Bill& bill) {
   Slot& slot = cores_[id];
   if (std::exchange(slot.ticked, false)) {
     ++stats_.ticks;
-    bill.cycles += tick_cost_;
+    bill.cycles += costs_.tick;
     bill.displaces = true;
   }
   if (!slot.busy() || slot.next_tick > timeline_.now()) return;
@@ -207,7 +239,7 @@ void Scheduler::find_cores_for_queue() {
     wanted |= thread->affinity;
     if (wanted == ~std::uint64_t{0}) break;
   }
-  for (CoreId id = 0; id < cores_.size(); ++id) {
+  for (CoreId id = 0; id < core_set_.visible(); ++id) {
     Slot& slot = cores_[id];
     if ((wanted >> id & 1) == 0) continue;
     if (!slot.busy()) {

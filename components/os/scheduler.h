@@ -3,6 +3,8 @@
 // The timer runs only while a thread is queued. A thread that blocks stays in its hart until
 // another needs the core. One asleep in wrs.nto gives up its core at once if another thread wants
 // it. The tick, if there is one, interrupts only busy cores and pre-empts nothing.
+//
+// A hidden core takes no thread from the queue, and no tick. The migration firmware fills it.
 #pragma once
 
 #include <deque>
@@ -10,9 +12,10 @@
 #include <utility>
 #include <vector>
 
+#include "components/base/core_set.h"
 #include "components/base/wiring.h"
 #include "components/os/os_stats.h"
-#include "components/os/vector_areas.h"
+#include "components/os/save_areas.h"
 
 namespace farside {
 
@@ -22,10 +25,15 @@ class Scheduler {
 
   // Throws InputError.
   Scheduler(const NodeContext& node, AddressSpace& space, VirtualMemory& memory, Cycle time_slice,
-            const KernelCosts& costs, OsStats& stats);
+            const CoreSet& cores, const KernelCosts& costs, OsStats& stats);
 
-  void add_core(Core& core, isa::Hart& hart) { cores_.push_back({&core, &hart}); }
+  void add_core(Core& core, isa::Hart& hart, const Arbiter& arbiter) {
+    cores_.push_back({&core, &hart, &arbiter, core_set_.isas[cores_.size()]});
+  }
   CoreId core_count() const { return static_cast<CoreId>(cores_.size()); }
+  bool is_hidden(CoreId id) const { return id >= core_set_.visible(); }
+  // One bit for each core that is not hidden.
+  std::uint64_t visible_cores() const { return ~std::uint64_t{0} >> (64 - core_set_.visible()); }
   Core& core(CoreId id) const { return *cores_[id].core; }
   isa::Hart& hart(CoreId id) const { return *cores_[id].hart; }
 
@@ -55,6 +63,10 @@ class Scheduler {
   }
 
   Turn schedule(CoreId id, Bill& bill);
+  // Takes the core's thread off it. The thread counts as runnable, but is in no queue until wake().
+  // The core pays `idle_cost` if it then finds nothing to run.
+  Thread& lend(CoreId core, Cycle idle_cost, Bill& bill);
+  void place(Thread& thread, CoreId core, Bill& bill);
 
   std::size_t live_threads() const { return live_; }
   unsigned busy_cores() const;
@@ -67,7 +79,11 @@ class Scheduler {
   struct Slot {
     Core* core;
     isa::Hart* hart;
+    const Arbiter* arbiter;
+    isa::Extensions extensions;
     Thread* thread = nullptr;
+    Thread* leaving = nullptr;  // Pushed away by its affinity, and still being saved.
+    Cycle idle_cost = 0;
     Cycle slice_ends = 0;
     Cycle running_since = never;
     Cycle next_tick = 0;  // In the past if none is set.
@@ -80,11 +96,19 @@ class Scheduler {
     bool busy() const { return thread != nullptr && thread->state == Thread::State::runnable; }
   };
 
-  static bool may_run(const Thread& thread, CoreId core) {
-    return (thread.affinity >> core & 1) != 0;
+  bool may_run(const Thread& thread, CoreId core) const {
+    return ((thread.affinity & visible_cores()) >> core & 1) != 0;
   }
+  bool is_misplaced(CoreId core) const {
+    return !is_hidden(core) && on_core(core) != nullptr && !may_run(*on_core(core), core);
+  }
+  bool must_drain(CoreId core) const;
+  Turn push_away(CoreId core, Bill& bill);
   void set_state(Thread& thread, Thread::State state, Cycle deadline);
   Cycle unrecorded_time(const Slot& slot) const;
+  void record_time(Slot& slot);
+  void load(Thread& thread, CoreId core, Bill& bill);
+  void unload(Slot& slot, Bill& bill);
   void evict(Slot& slot, Bill& bill);
   void serve_tick(CoreId id, Bill& bill);
   void tick(std::uint64_t core);
@@ -96,9 +120,10 @@ class Scheduler {
   Timeline& timeline_;
   AddressSpace& space_;
   Cycle time_slice_;
-  Cycle switch_cost_;
-  Cycle tick_period_, tick_cost_;
-  VectorAreas vector_areas_;
+  const CoreSet& core_set_;
+  const KernelCosts& costs_;
+  Cycle tick_period_;
+  SaveAreas save_areas_;
   OsStats& stats_;
   std::vector<Slot> cores_;
   std::map<ThreadId, Thread> threads_;

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "components/base/thread_lender.h"
 #include "components/base/units.h"
 #include "isa/hart.h"
 
@@ -48,8 +49,6 @@ struct Context {
     std::ranges::copy(vectors, hart.vector_registers());
   }
 };
-
-using ThreadId = std::uint32_t;
 
 using SignalSet = std::uint64_t;
 constexpr SignalSet signal_bit(int number) { return SignalSet{1} << (number - 1); }
@@ -116,7 +115,10 @@ struct Thread {
   State state = State::runnable;
   std::optional<CoreId> core;  // Whose hart holds its registers; otherwise `context` does.
   Context context;
-  std::optional<Address> vector_area;  // Where the kernel last saved its vector registers.
+  std::optional<Address> vector_area;    // Where the kernel last saved its vector registers.
+  std::optional<Address> register_area;  // And the others, if it has ever migrated.
+  std::optional<Cycle> arrival_cost;     // Set while it migrates; besides the switch.
+  ThreadLender::Errand errand;           // What it came home from an accelerator core for.
   std::uint64_t affinity = ~std::uint64_t{0};
   Cycle cpu_time = 0;        // Up to its last visit to the scheduler.
   Cycle deadline = never;    // When its wait times out.

@@ -2,6 +2,7 @@
 
 CLUSTER = {"nodes": 64}
 ACCELERATED = {"preset": "rab"}
+MIGRATING = {"preset": "migration"}
 VECTORS = {"preset": "araos"}
 
 LARGE = {
@@ -10,6 +11,7 @@ LARGE = {
     "axpy": (VECTORS, "vector 65536 100"),
     "bfs": (CLUSTER, "256 8"),
     "collectives": (CLUSTER, "64 4"),
+    "dgemm": (MIGRATING, "trap 43 1400 100"),
     "faces": (ACCELERATED, ""),
     "forest": (ACCELERATED, "16 28 10 10000"),
     "gather": (CLUSTER, "4096"),
@@ -30,6 +32,7 @@ LARGE = {
     "rab-miss": (ACCELERATED, "2048 40000"),
     "random_get": (CLUSTER, "2048"),
     "random_put": (CLUSTER, "2048"),
+    "round-trip": (MIGRATING, "trap 20000"),
     "scatter": (CLUSTER, "4096"),
     "sortmix": ({}, "65536 4"),
     "spmv": ({}, "15000"),

@@ -21,6 +21,7 @@ class Scene(NamedTuple):
 ENGINE = {"alloc.mode": "engine", "alloc.pool": "1MiB"}
 ACCELERATOR = {"node.accelerator": "on", "rab.slices": 8}
 SMALL_L2 = {"l2.size": "32KiB"}
+MIGRATING = {"core.isa": "rv64gc_xbgas", "migration.mode": "fast"}
 SCENES = {
     "core": Scene(
         "timing core",
@@ -169,6 +170,36 @@ SCENES = {
         {
             f"rab.host.{step}": 0
             for step in ("configure", "interrupt", "read", "schedule", "wake", "walk")
+        },
+    ),
+    "migration": Scene(
+        "round-trip trap 1",
+        MIGRATING,
+        {
+            "core.isa": "rv64gcv_xbgas",
+            "migration.isa": "rv64gcv",
+            "os.cost.illegal": 100,
+            "os.cost.sleep": 90_000,
+            "os.cost.wake": 100,
+            **{f"os.cost.firmware_{step}": 0 for step in ("accept", "receive", "release", "send")},
+        },
+    ),
+    "affinity": Scene(
+        "round-trip pin 1",
+        MIGRATING | {"migration.mode": "affinity"},
+        {
+            "migration.mode": "fast",
+            **{f"os.cost.affinity{path}": 90_000 for path in ("", "_arrive", "_idle", "_leave")},
+        },
+    ),
+    "sharing": Scene(
+        "dgemm trap 32 0 1 3",
+        MIGRATING | {"migration.cores": 2},
+        {
+            "migration.cores": 1,
+            "migration.fifo": 1,
+            "migration.policy": "by_home",
+            "migration.time_slice": "1us",
         },
     ),
     "remote": Scene(

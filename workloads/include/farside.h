@@ -9,6 +9,8 @@ enum {
   FARSIDE_CALL_REGION_END = 9201,
   FARSIDE_CALL_SET_NAMESPACES = 9202,
   FARSIDE_CALL_SHMEM_SETTINGS = 9210,
+  FARSIDE_CALL_HINT_EXTENSIONS = 9500,
+  FARSIDE_CALL_HINT_HOME = 9501,
 };
 
 static __inline__ long farside_call(long number, long first, long second, long third) {
@@ -35,6 +37,18 @@ static __inline__ void farside_region_end(const char* name) {
 static __inline__ int farside_set_namespaces(uint64_t first, uint64_t count, int node) {
   return (int)farside_call(FARSIDE_CALL_SET_NAMESPACES, (long)first, (long)count, node);
 }
+
+// An extension by its lower-case letter, such as FARSIDE_EXTENSION('v'). Join several with |.
+#define FARSIDE_EXTENSION(letter) (1L << ((letter) - 'a'))
+#define FARSIDE_XBGAS FARSIDE_EXTENSION('x')
+
+// Under migration.mode=fast, moves the thread to a core with all these extensions now, and not at
+// the first instruction that needs one. Returns 0 if it is on such a core, or else -ENODEV.
+static __inline__ int farside_hint_extensions(long extensions) {
+  return (int)farside_call(FARSIDE_CALL_HINT_EXTENSIONS, extensions, 0, 0);
+}
+// Says that the thread is done with its accelerator core, if it is on one, so that it goes home.
+static __inline__ void farside_hint_home(void) { farside_call(FARSIDE_CALL_HINT_HOME, 0, 0, 0); }
 
 static __inline__ uint64_t farside_cycles(void) {
   uint64_t cycles;

@@ -66,10 +66,16 @@ std::string maps(const Process& process) {
   return out.str();
 }
 
-std::string for_each_core(const Process& process, const char* before, const char* after) {
+// Linux does not know xBGAS.
+std::string cpu_info(const CoreSet& cores) {
+  const auto spelt = [](isa::Extensions set) {
+    return isa::isa_string(set & ~isa::extensions("x")) + "_zawrs_zicntr_zicsr_zifencei";
+  };
   std::string text;
-  for (CoreId core = 0; core < process.scheduler.core_count(); ++core)
-    text += concat(before, core, after);
+  for (CoreId core = 0; core < cores.visible(); ++core) {
+    text += concat("processor\t: ", core, "\nisa\t\t: ", spelt(cores.usable()),
+                   "\nmmu\t\t: sv39\nhart isa\t: ", spelt(cores.isas[core]), "\n\n");
+  }
   return text;
 }
 
@@ -93,16 +99,13 @@ void add_devices(Builder& build, Process& process) {
 }
 
 void add_processors(Builder& build, Process& process) {
-  const CoreId cores = process.scheduler.core_count();
+  const CoreId cores = process.params.cores.visible();
   const auto all = [cores] { return cores == 1 ? "0\n" : concat("0-", cores - 1, "\n"); };
   const std::string folder = "sys/devices/system/cpu/";
   for (const char* name : {"online", "possible", "present"}) build.text(folder + name, all);
   for (CoreId core = 0; core < cores; ++core)
     build.text(concat(folder, "cpu", core, "/online"), [] { return "1\n"; });
-  build.text("proc/cpuinfo", [&process] {
-    return for_each_core(process, "processor\t: ",
-                         "\nisa\t\t: rv64imafdcv_zawrs_zicntr_zicsr_zifencei\nmmu\t\t: sv39\n\n");
-  });
+  build.text("proc/cpuinfo", [&process] { return cpu_info(process.params.cores); });
 }
 
 }  // namespace

@@ -119,6 +119,11 @@ Timespec Call::to_time(Cycle cycles) const {
   return {nanoseconds / billion, nanoseconds % billion};
 }
 
+bool is_free_call(std::uint64_t number) {
+  const Syscall* found = find_call(number);
+  return found != nullptr && found->cost == nullptr;
+}
+
 void dispatch(Call& call) {
   static constexpr Syscall unknown_call{"", refuse};
   const Syscall* found = find_call(call.number);

@@ -95,8 +95,11 @@ std::map<std::uint64_t, std::string> call_names();
 void dispatch(Call& call);
 // Goes on with the call that the thread was blocked in.
 void resume(Call& call);
-// Whether the trap was the allocation engine's free or ioctl instruction, which it then executes.
-bool execute_engine_instruction(Call& call, const isa::Trap& trap);
+// Whether the call is one of Farside's markers, which take no time.
+bool is_free_call(std::uint64_t number);
+// Whether the trap was the allocation engine's free or ioctl instruction.
+bool is_engine_instruction(const isa::Trap& trap);
+void execute_engine_instruction(Call& call, const isa::Trap& trap);
 
 // The cycle at which a guest's timeout ends: counted from now, or as a reading of `clock`.
 Cycle deadline_after(Call& call, Address timespec);

@@ -39,13 +39,15 @@ std::span<const Syscall> engine_calls() {
 
 // Both are R-type in custom-0, with funct7 0: funct3 is 0 for free and 1 for ioctl. Spike refuses
 // them, so they arrive as traps, but they are not charged as one.
-bool execute_engine_instruction(Call& call, const isa::Trap& trap) {
+bool is_engine_instruction(const isa::Trap& trap) {
   constexpr std::uint8_t custom_0 = 0x0b;
   const isa::Fields word{static_cast<std::uint32_t>(trap.value)};
-  if (trap.cause != isa::Trap::Cause::illegal || word.opcode() != custom_0 || word.funct7() != 0 ||
-      word.funct3() > 1) {
-    return false;
-  }
+  return trap.cause == isa::Trap::Cause::illegal && word.opcode() == custom_0 &&
+         word.funct7() == 0 && word.funct3() <= 1;
+}
+
+void execute_engine_instruction(Call& call, const isa::Trap& trap) {
+  const isa::Fields word{static_cast<std::uint32_t>(trap.value)};
   isa::Hart& hart = call.process.scheduler.hart(call.core);
   const std::uint64_t first = hart.x[word.rs1()], second = hart.x[word.rs2()];
   AllocationEngine* engine = call.process.space.engine;
@@ -55,7 +57,6 @@ bool execute_engine_instruction(Call& call, const isa::Trap& trap) {
                         : word.funct3() == 0 ? free_range(call, first, second)
                                              : engine->ioctl(first, second, call.bill));
   hart.pc += sizeof word.bits;
-  return true;
 }
 
 }  // namespace farside

@@ -40,6 +40,11 @@ std::int64_t sys_shmem_settings(Call& call) {
   return 0;
 }
 
+// The migration firmware acts on both hints. The kernel only says whether this core will do.
+std::int64_t sys_hint_extensions(Call& call) {
+  return isa::includes(call.process.params.cores.isas[call.core], call.arg[0]) ? 0 : -ENODEV;
+}
+
 }  // namespace
 
 std::span<const Syscall> farside_calls() {
@@ -50,6 +55,8 @@ std::span<const Syscall> farside_calls() {
        nullptr},
       {"farside_set_namespaces", sys_set_namespaces},
       {"farside_shmem_settings", sys_shmem_settings, nullptr},
+      {"farside_hint_extensions", sys_hint_extensions},
+      {"farside_hint_home", [](Call& /*call*/) -> std::int64_t { return 0; }},
   });
   return calls;
 }

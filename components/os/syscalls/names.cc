@@ -63,6 +63,7 @@ constexpr auto runs = std::to_array<Run>({
     {9210, "farside_shmem_settings"},
     {9300, "farside_alloc_install farside_alloc_start farside_alloc_end"},
     {9400, "farside_offload_workers farside_offload_start farside_offload_wait"},
+    {9500, "farside_hint_extensions farside_hint_home"},
 });
 
 }  // namespace

@@ -102,7 +102,10 @@ std::int64_t sys_getrandom(Call& call) {
 }
 
 // The keys and values of Linux's Documentation/arch/riscv/hwprobe.rst.
-std::optional<std::uint64_t> probe(std::int64_t key) {
+std::optional<std::uint64_t> probe(std::int64_t key, isa::Extensions usable) {
+  const auto has = [&](std::string_view name) {
+    return isa::includes(usable, isa::extensions(name));
+  };
   constexpr std::uint64_t fd = 1, c = 2, v = 4, zawrs = std::uint64_t{1} << 48, fast = 3;
   constexpr std::uint64_t zve = std::uint64_t{0x1f} << 37;
   switch (key) {
@@ -112,9 +115,9 @@ std::optional<std::uint64_t> probe(std::int64_t key) {
     case 6:  // and the size of a Zicboz block.
       return 0;
     case 3:  // The base is IMA.
-      return 1;
+      return has("ma") ? 1 : 0;
     case 4:
-      return fd | c | v | zve | zawrs;
+      return (has("fd") ? fd : 0) | (has("c") ? c : 0) | (has("v") ? v | zve : 0) | zawrs;
     case 5:  // Misaligned scalar accesses, under both keys.
     case 9:
       return fast;
@@ -139,7 +142,7 @@ std::int64_t sys_riscv_hwprobe(Call& call) {
   for (std::uint64_t index = 0; index < call.arg[1]; ++index) {
     const Address address = call.arg[0] + index * sizeof(Pair);
     const auto key = call.get<std::int64_t>(address);
-    const std::optional<std::uint64_t> value = probe(key);
+    const std::optional<std::uint64_t> value = probe(key, call.process.params.cores.usable());
     call.put(address, value ? Pair{key, *value} : Pair{-1, 0});
   }
   return 0;
@@ -160,7 +163,8 @@ std::int64_t sys_prctl(Call& call) {
       call.put(call.arg[1], name);
       return 0;
     case get_vector_control:
-      return vectors_on;
+      return isa::includes(call.process.params.cores.usable(), isa::extensions("v")) ? vectors_on
+                                                                                     : -EINVAL;
     default:
       return call.unsupported(concat("prctl option ", call.integer(0)), EINVAL);
   }

@@ -165,17 +165,13 @@ std::int64_t sys_futex(Call& call) {
   }
 }
 
-std::uint64_t all_cores(const Call& call) {
-  return ~std::uint64_t{0} >> (64 - call.process.scheduler.core_count());
-}
-
 std::int64_t sys_sched_setaffinity(Call& call) {
   Thread& thread = call.named_thread();
   std::uint64_t mask = 0;
   call.read(
       call.arg[2],
       std::as_writable_bytes(std::span(&mask, 1)).first(std::min<Bytes>(call.arg[1], sizeof mask)));
-  if ((mask & all_cores(call)) == 0) return -EINVAL;
+  if ((mask & call.process.scheduler.visible_cores()) == 0) return -EINVAL;
   thread.affinity = mask;
   call.process.scheduler.affinity_changed(thread);
   return 0;
@@ -183,7 +179,7 @@ std::int64_t sys_sched_setaffinity(Call& call) {
 
 std::int64_t sys_sched_getaffinity(Call& call) {
   if (call.arg[1] == 0 || call.arg[1] % sizeof(std::uint64_t) != 0) return -EINVAL;
-  call.put(call.arg[2], call.named_thread().affinity & all_cores(call));
+  call.put(call.arg[2], call.named_thread().affinity & call.process.scheduler.visible_cores());
   return sizeof(std::uint64_t);
 }
 
@@ -230,7 +226,7 @@ std::span<const Syscall> thread_calls() {
       {"exit_group", sys_exit_group},
       {"set_tid_address", sys_set_tid_address},
       {"futex", sys_futex, &KernelCosts::futex},
-      {"sched_setaffinity", sys_sched_setaffinity},
+      {"sched_setaffinity", sys_sched_setaffinity, &KernelCosts::affinity},
       {"sched_getaffinity", sys_sched_getaffinity},
       {"sched_yield", sys_sched_yield},
       {"getcpu", sys_getcpu},
