@@ -79,8 +79,8 @@ static int go_wrong(const char* how) {
     if (strcmp(how, "remote-segfault") == 0) store_to(1, 0xbad0);
     if (strcmp(how, "namespace") == 0) store_to(999, 0xbad0);
     if (strcmp(how, "illegal") == 0) __asm__ volatile(".4byte 0xffffffff");
-    if (strcmp(how, "announce-spin") == 0)
-      fprintf(stderr, "%16384s\n", "so long that it is flushed");
+    if (strstr(how, "announce") != NULL) fprintf(stderr, "%16384s\n", "so long that it is flushed");
+    if (strstr(how, "read") != NULL) getchar();
     if (strstr(how, "spin") != NULL) __asm__ volatile("1: j 1b");
     if (strcmp(how, "desert") == 0) return 0;
   }

@@ -115,6 +115,18 @@ def test_the_simulator_does_not_outlive_a_killed_command(spinning, options):
     assert farside.Result("out").status == "interrupted"
 
 
+def test_a_guest_that_waits_for_input_can_be_stopped(guest):
+    command = [FARSIDE, "run", "--out=out", guest("remote.c"), "--", "announce-read"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as process:
+        wait_until(Path("out/stderr/0.txt").exists)
+        (simulator,) = simulators()
+        wait_until(lambda: ") S " in Path(f"/proc/{simulator}/stat").read_text())
+        process.terminate()
+        assert process.wait(60) == 1
+    assert "interrupted while it waited for standard input" in farside.Result("out").message
+
+
 def test_ctrl_c_in_python_raises_once_the_result_is_written(guest, monkeypatch):
     monkeypatch.setattr(
         "farside.progress.Console.reached", lambda *_: signal.default_int_handler(2, None)

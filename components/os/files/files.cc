@@ -1,5 +1,6 @@
 #include "components/os/files/files.h"
 
+#include <poll.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -32,18 +33,23 @@ std::vector<fs::path> writable_paths(const std::string& list) {
 
 // All of the simulator's own standard input, read once for every node when a guest first asks.
 TextFile::Text own_input() {
+  static const char* trouble =
+      "standard input is unreadable or longer than 1GiB; give a file with --stdin";
   static const TextFile::Text text = []() -> TextFile::Text {
     constexpr Bytes most = Bytes{1} << 30;
     auto all = std::make_shared<std::string>();
     std::array<char, 1 << 16> part{};
-    while (const ssize_t count = read(STDIN_FILENO, part.data(), part.size())) {
+    // A signal ends poll(), where read() would start again and keep the run from being stopped.
+    for (pollfd input{.fd = STDIN_FILENO, .events = POLLIN}; poll(&input, 1, -1) > 0;) {
+      const ssize_t count = read(STDIN_FILENO, part.data(), part.size());
+      if (count == 0) return all;
       if (count < 0 || all->size() + count > most) return nullptr;
       all->append(part.data(), count);
     }
-    return all;
+    trouble = "interrupted while it waited for standard input";
+    return nullptr;
   }();
-  if (!text)
-    throw Fatal{"standard input is unreadable or longer than 1GiB; give a file with --stdin"};
+  if (!text) throw Fatal{trouble};
   return text;
 }
 
