@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <sstream>
 
 #include "components/base/text.h"
 
@@ -13,6 +14,21 @@ constexpr std::string_view default_kind = "mesh";
 std::map<std::string_view, const TopologyKind*>& kinds() {
   static std::map<std::string_view, const TopologyKind*> registered;
   return registered;
+}
+
+// With x for the multiplication sign, and no spaces but those that keep two numbers apart.
+std::string plain(std::string shape) {
+  constexpr std::string_view times = "\u00d7";
+  for (std::size_t at = 0; (at = shape.find(times)) != std::string::npos;) {
+    shape.replace(at, times.size(), "x");
+  }
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  std::string joined;
+  std::istringstream words(shape);
+  for (std::string word; words >> word; joined += word) {
+    if (!joined.empty() && is_digit(joined.back()) && is_digit(word.front())) joined += ' ';
+  }
+  return joined;
 }
 
 }  // namespace
@@ -33,7 +49,7 @@ std::vector<std::string_view> TopologyKind::names() {
 std::unique_ptr<Topology> TopologyKind::make(std::string_view name, NodeId nodes,
                                              const std::string& shape) {
   const TopologyKind& kind = *kinds().at(name);
-  if (std::unique_ptr<Topology> made = kind.maker_(nodes, shape)) return made;
+  if (std::unique_ptr<Topology> made = kind.maker_(nodes, plain(shape))) return made;
   throw InputError("network.shape: '", shape, "' is not a ", name, " with room for ", nodes,
                    " nodes and at most ", max_router_ports, " router ports; write ", kind.notation_,
                    ", such as ", kind.maker_(nodes, "")->shape());

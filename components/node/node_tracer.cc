@@ -29,8 +29,10 @@ unsigned thread_of(NodeId node, unsigned row) { return (row + 1) * (max_nodes + 
 }  // namespace
 
 TraceParams::Ranges TraceParams::parse(const std::string& list) {
-  if (list == "all") return {{0, max_nodes}};
+  if (list == "all" || list == "All" || list == "ALL") return {{0, max_nodes}};
   const auto number = [&](std::string_view digits) {
+    while (digits.starts_with(' ')) digits.remove_prefix(1);
+    while (digits.ends_with(' ')) digits.remove_suffix(1);
     NodeId value = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
     if (error == std::errc{} && end == digits.end()) return value;

@@ -111,6 +111,8 @@ class Cluster(_Keys):
             else str(value)
             for key, value in self._values.items()
         }
+        for key in job.keys() & {"stdin", "os.writable"}:  # A shell leaves ~ alone after =.
+            job[key] = ":".join(map(os.path.expanduser, job[key].split(":")))
         job |= libraries.image_for(job)
         job["chosen"] = " ".join(sorted(self._chosen))
         job["program"] = str(programs.locate(program))

@@ -30,7 +30,10 @@ class Resolved(NamedTuple):
 
 
 def resolve(job: Mapping[str, str]) -> Resolved:
-    """Raises InputError for a job that would be refused."""
+    """Raises InputError for a job that would be refused, or that SST cannot be given."""
+    for key, text in job.items():
+        if text.encode(errors="replace").decode() != text:
+            raise InputError(f"{key}: {text!a} is not UTF-8, which SST needs; use another name")
     done = subprocess.run(_embedded("check", job), capture_output=True, check=False)
     if done.returncode != 0:
         raise InputError(

@@ -14,6 +14,7 @@ def names(package: ModuleType) -> list[str]:
 
 
 def load(package: ModuleType, name: str) -> ModuleType:
+    name = next((one for one in names(package) if one.lower() == name.strip().lower()), name)
     if name not in names(package):
         kind = package.__name__.rpartition(".")[2]
         raise InputError(f"'{name}' is not one of the {kind}: {', '.join(names(package))}")

@@ -2,7 +2,10 @@
 
 import hashlib
 import json
+import os
 from pathlib import Path
+
+import pytest
 
 import farside
 import farside.analysis
@@ -27,6 +30,25 @@ def test_compile_and_run_with_awkward_names_and_arguments(cli, engine):
     done = cli("run", "--engine", engine, "--out", folder / "out", folder / "echo it", "--", *words)
     assert (done.returncode, done.stdout) == (0, "".join(f"<{word}>\n" for word in words))
     assert (folder / "out/stderr/0.txt").read_text() == "done"
+
+
+def test_values_work_as_people_type_them(cli, monkeypatch):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    Path("entrée 1").touch()
+    typed = ["node.clock=2 ghz", "l2.size=16 KiB", "limit.cycles=1e6", "network.shape=3 \u00d7 4"]
+    typed += ["trace.timeline=True", "trace.nodes=0 - 1, 3"]
+    options = ["--nodes=1e1", "--preset=XBGAS", "--engine=Embedded", "--stdin=~/entrée 1"]
+    done = cli("run", *options, *(f"--set={text}" for text in typed), "--out=o", "gups", "--", 2)
+    assert done.returncode == 0, done.stderr
+    config = farside.Result("o").config
+    keys = ("nodes", "node.clock", "l2.size", "limit.cycles")
+    assert [config[key] for key in keys] == [10, "2GHz", "16KiB", 1_000_000]
+
+
+@pytest.mark.sst
+def test_a_name_that_sst_would_garble_is_refused():
+    with pytest.raises(farside.InputError, match=r"out: .* is not UTF-8"):
+        farside.Cluster().run("gups", out=os.fsdecode(b"\xe9t\xe9"), engine="sst")
 
 
 def test_the_result_folder():

@@ -117,7 +117,7 @@ TEST(Topology, EveryKindRefusesWhatIsNotItsShape) {
     const std::string too_small = TopologyKind::make(kind, 8, "")->shape();
     for (const std::string shape :
          {too_small.c_str(), "x", ":", ",", "0x64", "8x8x", "-8x-8", "8,8:", "8,8:8,8", "8,8,8",
-          "8 x 8", "65536x65536", "65536,65536:65536", "65536,65536,65536,65536", "99999999999"}) {
+          "8 8", "65536x65536", "65536,65536:65536", "65536,65536,65536,65536", "99999999999"}) {
       EXPECT_THROW(TopologyKind::make(kind, 64, shape), InputError) << kind << " " << shape;
     }
   }

@@ -24,7 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("program", metavar="PROGRAM", help="a static RV64 executable, or a bundled workload")
     add("--nodes", metavar="N", help="default: 1")
     add("--preset", metavar="P", default="xbgas", help="the machine to start from")
-    add("--engine", choices=engines.ENGINES, help="default: embedded, unless an option needs sst")
+    add(
+        "--engine",
+        type=str.lower,
+        choices=engines.ENGINES,
+        help="default: embedded, unless an option needs sst",
+    )
     add("--ranks", metavar="R", type=int, default=1, help="MPI ranks for SST")
     add("--threads", metavar="T", type=int, default=1, help="threads in each rank")
     add("--set", metavar="KEY=VALUE", action="append", default=[], help="see `farside params`")
