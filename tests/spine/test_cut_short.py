@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import farside
-from support import FARSIDE
+from support import EVERY_CASE, FARSIDE
 
 SST = pytest.mark.sst
 SERIAL = [["--engine=embedded"], pytest.param(["--engine=sst"], marks=SST)]
@@ -80,8 +80,22 @@ def ending_of(process):
     return result, output
 
 
-@pytest.mark.parametrize("options", [*SERIAL, RANKS], ids=str)
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+SIGNALLED = {
+    "--engine=embedded": ["SIGINT"],
+    "--engine=sst": ["SIGTERM", "SIGHUP"],
+    "--ranks=2": ["SIGINT"],
+}
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        pytest.param([option], name, marks=[] if "embedded" in option else SST)
+        for option, sample in SIGNALLED.items()
+        for name in (["SIGINT", "SIGTERM", "SIGHUP"] if EVERY_CASE else sample)
+    ],
+    ids=str,
+)
 def test_a_spinning_guest_is_interrupted_and_shows_where_each_node_was(spinning, options, name):
     process = spinning(options)
     if name == "SIGTERM":
@@ -107,7 +121,7 @@ def test_a_killed_simulator_or_rank_is_recorded(spinning, options):
         _ = result.stats
 
 
-@pytest.mark.parametrize("options", [*SERIAL, RANKS], ids=str)
+@pytest.mark.parametrize("options", [*SERIAL, RANKS] if EVERY_CASE else SERIAL, ids=str)
 def test_the_simulator_does_not_outlive_a_killed_command(spinning, options):
     with spinning(options) as process:
         process.kill()
