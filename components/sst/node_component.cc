@@ -118,6 +118,13 @@ class NodeComponent final
   template <class SlotType>
   SlotType* load(const std::string& slot, const char* fallback, Config::Values& values) {
     auto* part = loadUserSubComponent<SlotType>(slot);
+    // SST gives nothing both for an empty slot and for a type that it cannot load there.
+    if (part == nullptr &&
+        std::unique_ptr<SST::SubComponentSlotInfo>(getSubComponentSlotInfo(slot))) {
+      throw InputError("SST cannot load the type in its `", slot,
+                       "` slot; check the name, that it is made for that slot, and that its "
+                       "library is on --add-lib-path");
+    }
     if (part == nullptr && fallback != nullptr) {
       SST::Params none;
       part = loadAnonymousSubComponent<SlotType>(fallback, slot, 0,

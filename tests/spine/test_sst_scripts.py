@@ -49,6 +49,7 @@ def test_stopping_sst_early_is_not_a_success(sst):
         ('"cache_line_size": 64', '"cache_line_size": 128', "memory.line is 64B"),
         ('"mem_size": "256MiB"', '"mem_size": "128MiB"', "up to memory.size (256MiB)"),
         ('"L1": 1', '"L1": 0', "must have L1=1"),
+        ('"farside.LruNlb"', '"absent.Nlb"', "cannot load the type in its `nlb` slot"),
         ('"nlb.entries"', '"nlb.entires"', "did you mean 'nlb.entries'"),
         ('"memory.size": "256MiB"', '"memory.size": 256', "has no unit"),
         ('"memory.size"', '"memory.model": "builtin", "memory.size"', "the `memory` slot holds"),
