@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from farside import folders
 from support import FARSIDE, ROOT
 
 
@@ -13,8 +14,13 @@ def program(guest):
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Keeps compiled libraries out of the user's cache, but leaves the compiler its own."""
+    usual = folders.cache
+
+    def cache(*names):
+        return tmp_path_factory.getbasetemp() if names == ("libraries",) else usual(*names)
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("farside.libraries._cache", lambda: tmp_path_factory.getbasetemp())
+        patch.setattr(folders, "cache", cache)
         yield
 
 
