@@ -36,6 +36,25 @@ static inline void* resident(size_t bytes) {
   return memory;
 }
 
+enum { MOST_SUCCESSORS = 32 };
+
+// The edges of a random graph, from the argument at `index`. The default is the density of the
+// Erdős-Rényi graph that the RAB paper's authors ship with HERO: 5,111 edges for 10,000 vertices.
+static inline uint32_t edges_argument(int argc, char** argv, int index, uint32_t vertices) {
+  return size_argument(argc, argv, index, "edges", (uint64_t)vertices * 5111 / 10000, 0,
+                       (uint64_t)vertices * MOST_SUCCESSORS / 2);
+}
+
+// How many of those edges leave each vertex.
+static inline const uint8_t* random_degrees(uint32_t vertices, uint32_t edges) {
+  uint8_t* degrees = allocated(calloc(vertices, 1));
+  while (edges != 0) {
+    uint8_t* degree = &degrees[next_random() % vertices];
+    if (*degree < MOST_SUCCESSORS) ++*degree, --edges;
+  }
+  return degrees;
+}
+
 // This worker's part of the scratchpad.
 static inline void* own_buffer(size_t bytes) {
   return (char*)farside_scratchpad() + farside_worker() * ((bytes + 7) / 8 * 8);

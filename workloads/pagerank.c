@@ -1,4 +1,4 @@
-// pagerank [vertices] [iterations] [mean successors]
+// pagerank [vertices] [iterations] [edges]
 //
 // PageRank in 16.16 fixed point on a random graph, on the accelerator. Each vertex adds a share of
 // its rank to its successors through pointers.
@@ -58,12 +58,12 @@ static uint32_t* take_ranks(struct job job) {
 int main(int argc, char** argv) {
   const uint32_t vertices = size_argument(argc, argv, 1, "vertices", 10000, 1, 1 << 20);
   const uint32_t iterations = size_argument(argc, argv, 2, "iterations", 2, 1, 1000);
-  const uint32_t mean = size_argument(argc, argv, 3, "successors", 4, 1, 16);
+  const uint32_t edge_count = edges_argument(argc, argv, 3, vertices);
+  const uint8_t* degrees = random_degrees(vertices, edge_count);
   struct job job = {resident(vertices * sizeof(struct vertex)), vertices, iterations};
-  struct vertex** edges =
-      (struct vertex**)allocated(malloc((size_t)vertices * 2 * mean * sizeof(void*)));
+  struct vertex** edges = (struct vertex**)allocated(malloc((edge_count + 1) * sizeof(void*)));
   for (uint32_t index = 0; index < vertices; ++index) {
-    const uint32_t count = __builtin_popcountll(next_random() & ((1UL << 2 * mean) - 1));
+    const uint32_t count = degrees[index];
     job.graph[index] = (struct vertex){edges, count, ONE, 0};
     for (uint32_t edge = 0; edge < count; ++edge) *edges++ = &job.graph[next_random() % vertices];
   }

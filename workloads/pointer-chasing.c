@@ -1,11 +1,11 @@
-// pointer-chasing [vertices] [vertex bytes] [cycles a vertex] [mean successors]
+// pointer-chasing [vertices] [vertex bytes] [cycles a vertex] [edges]
 //
 // The RAB paper's PC, on a random graph. For each vertex a worker fetches it and its list of
 // successors by DMA, computes, and follows each pointer to move that vertex's payload. The paper
 // writes to the successors; this reads from them, so that the answer does not depend on a race.
 #include "accelerator_workload.h"
 
-enum { MOST_SUCCESSORS = 32, MOST_BYTES = 2060 };
+enum { MOST_BYTES = 2060 };
 
 // Vertices lie `bytes` apart, so only their copies in the scratchpad are aligned.
 struct vertex {
@@ -45,9 +45,10 @@ int main(int argc, char** argv) {
   const uint32_t vertices = size_argument(argc, argv, 1, "vertices", 10000, 1, 1 << 20);
   const uint32_t bytes = size_argument(argc, argv, 2, "vertex bytes", 44, 20, MOST_BYTES) / 4 * 4;
   const uint32_t cycles = size_argument(argc, argv, 3, "cycles", 10, 0, 1000000);
-  const uint32_t mean = size_argument(argc, argv, 4, "successors", 4, 1, MOST_SUCCESSORS / 2);
+  const uint32_t edge_count = edges_argument(argc, argv, 4, vertices);
+  const uint8_t* degrees = random_degrees(vertices, edge_count);
   char* graph = allocated(malloc((size_t)vertices * bytes));
-  const char** edges = (const char**)allocated(malloc((size_t)vertices * 2 * mean * sizeof *edges));
+  const char** edges = (const char**)allocated(malloc((edge_count + 1) * sizeof *edges));
   uint32_t* expected = allocated(malloc(vertices * sizeof *expected));
   for (uint32_t index = 0; index < vertices; ++index) {
     char* vertex = graph + (size_t)index * bytes;
@@ -56,7 +57,7 @@ int main(int argc, char** argv) {
   }
   for (uint32_t index = 0; index < vertices; ++index) {
     char* vertex = graph + (size_t)index * bytes;
-    const uint32_t count = __builtin_popcountll(next_random() & ((1UL << 2 * mean) - 1));
+    const uint32_t count = degrees[index];
     memcpy(vertex, (void*)&edges, sizeof edges);
     *(uint32_t*)(vertex + offsetof(struct vertex, count)) = count;
     for (uint32_t edge = 0; edge < count; ++edge) {

@@ -20,7 +20,7 @@ PAGES = {32: 6, 64: 24, 128: 96}  # By the matrices' side.
 PAPER_KNEES = {32: 16, 64: 32, 128: 128}
 KNEE_CAUSE = (
     "Our matrices are aligned to pages, and the kernel touches little else, so six pages and the "
-    "stack fit in 8 entries."
+    "stack fit in 8 entries. Ara's own are not aligned, and take seven."
 )
 RTL_CYCLES = {16: 2629, 32: 11455, 64: 70176}
 ENTRIES = [2, 4, 8, 16, 32, 64, 128]
@@ -64,7 +64,7 @@ def machines(entries: int) -> dict[str, dict[str, object]]:
 
 def translation(study: Study) -> None:
     sides = study.size(quick=[32, 64], full=list(PAGES))
-    entries = study.size(quick=[2, 16, 32, 128], full=ENTRIES)
+    entries = study.size(quick=[2, 8, 16, 32, 128], full=ENTRIES)
     cases = {f"{part} {n}": keys for n in entries for part, keys in machines(n).items()}
     runs = study.sweep(
         "translation",
@@ -82,8 +82,16 @@ def translation(study: Study) -> None:
         baseline = rows[side, "bare" if part == "total" else "apart"]
         return float(100 * (rows[side, f"{part} {n}"]["cycles"] / baseline["cycles"] - 1))
 
+    def capacity_misses(side: int, n: int) -> int:
+        return int(rows[side, f"total {n}"]["dtlb.misses"] - rows[side, "bare"]["dtlb.misses"])
+
     table = pd.DataFrame(
-        {"pages": PAGES[side], "entries": n, **{p: overhead(side, p, n) for p in machines(n)}}
+        {
+            "pages": PAGES[side],
+            "entries": n,
+            "capacity misses": capacity_misses(side, n),
+            **{part: overhead(side, part, n) for part in machines(n)},
+        }
         for side in sides
         for n in entries
     )
@@ -114,7 +122,7 @@ def translation(study: Study) -> None:
         ),
         f"Its parts, for {PAGES[sides[-1]]} pages.",
     )
-    study.table("overhead", table, "In percent of the bare-metal time.")
+    study.table("overhead", table, "Overheads are in percent of the bare-metal time.")
 
     where = "AraOS, section 3.1"
     least, most = (table[table["entries"] == n]["total"] for n in (entries[0], entries[-1]))
@@ -122,10 +130,9 @@ def translation(study: Study) -> None:
     study.prediction("Least overhead with 2 DTLB entries", above(0), least.min(), "%", where=where)
     study.prediction("Most overhead from 16 entries", below(3.5), from_16, "%", where=where)
     study.prediction("Most overhead with 128 entries", below(1), most.max(), "%", where=where)
+    # The paper's sizes are those that eliminate the DTLB-miss overhead, which needs no tolerance.
     for side in sides:
-        fewest = rows[side, "bare"]["dtlb.misses"]
-        enough = (n for n in entries if rows[side, f"total {n}"]["dtlb.misses"] <= fewest)
-        knee = next(enough, math.nan)
+        knee = next((n for n in entries if capacity_misses(side, n) <= 0), math.nan)
         study.prediction(
             f"Entries that rid {PAGES[side]} pages of their DTLB misses",
             PAPER_KNEES[side],
@@ -263,7 +270,7 @@ def table_one(study: Study, cases: dict[str, dict[str, object]], size: str) -> N
         None,
         errors.mean(),
         "%",
-        cause="The paper's compiler and C library are not ours; docs/araos.md lists the gaps.",
+        cause="It depends on the compiler: the paper's is GCC 13 with glibc. See docs/araos.md.",
         where=where,
     )
     study.prediction("Their median error", None, errors.median(), "%", where=where)

@@ -18,12 +18,12 @@ HANDLERS = ["host", "accelerator", "ideal"]
 CYCLES = "accelerator.cycles"
 OF_IDEAL = "% of ideal"
 
-CHEAP_MISS = """The paper gives no latency for its FPGA's paths to memory and to the RAB's
-    registers. Ours are assumptions (rab.port_latency, rab.register_latency), and our tables mostly
-    hit in the host's L2. The table of miss costs shows how much that matters."""
+CHEAP_MISS = """The whole gap is in reading tables, on which the paper spends about 225 cycles. It
+    gives no latency for its FPGA's path to memory, and ours (rab.port_latency) is an assumption.
+    The table of miss costs shows how much that matters."""
 ONE_HANDLER = """Seven workers miss at once and one handler serves them in turn, so the handler's
-    rate sets the pace, and an ideal transfer is quick beside a miss. The last table shows one
-    worker and a slower path to memory."""
+    rate sets the pace, and over our assumed path an ideal transfer is quick beside a miss. The
+    paper gives neither its path's latency nor its number of workers; the last table varies both."""
 OWN_KERNEL = """Our kernel and data are our own, so the work between two misses is not the
     paper's."""
 
@@ -119,14 +119,14 @@ def _pointer_chasing(study: Study) -> None:
     axes = {
         "vertices": study.size(quick=[300], full=[10_000]),
         "bytes": study.size(quick=[1036], full=[44, 2060]),
-        "cycles a vertex": study.size(quick=[10], full=[10, 100, 1000]),
+        "cycles a vertex": study.size(quick=[1000], full=[10, 100, 1000]),
     }
     table = _grid(study, "pointer-chasing", axes)
     _plot(study, "pointer-chasing", table, "cycles a vertex", "bytes", "On a random graph.")
-    for case, paper, ours in [
-        ("worst", 60, table["accelerator"].min()),
-        ("best", 88, table["accelerator"].max()),
-    ]:
+    # The paper's claim is for 0.28 to 28 cycles a byte, and its vertices have 8 bytes of header.
+    intensity = (table["cycles a vertex"] / (table["bytes"] - 8)).round(2)
+    claimed = table["accelerator"][intensity.between(0.28, 28)]
+    for case, paper, ours in [("worst", 60, claimed.min()), ("best", 88, claimed.max())]:
         study.prediction(
             f"Pointer chasing at {case}", paper, ours, OF_IDEAL, ONE_HANDLER, "Figure 9"
         )
@@ -151,7 +151,7 @@ def _applications(study: Study) -> None:
     study.section("Applications")
     programs = {
         "PageRank, small": ("pagerank", study.size(quick=[400, 1], full=[4000])),
-        "PageRank, large": ("pagerank", study.size(quick=[6000, 1, 1], full=[10_000])),
+        "PageRank, large": ("pagerank", study.size(quick=[6000, 1], full=[10_000])),
         "Hough forest": ("hough", study.size(quick=[1, 10, 16], full=[4])),
         "Face detection": ("faces", study.size(quick=[4, 26], full=[20])),
     }
@@ -163,10 +163,11 @@ def _applications(study: Study) -> None:
 
     pagerank = """The paper's PageRank computes in a software fixed-point library. Ours needs one
         division for a vertex and one atomic addition for an edge, so little work hides a miss."""
+    pagerank += f" {ONE_HANDLER}"
     claim = "PageRank, large: speed-up over host handling"
     study.prediction(claim, 1.5, table["speedup"]["PageRank, large"], "x", pagerank, "Figure 13")
     for name in programs:
-        cause = pagerank if name.startswith("PageRank") else OWN_KERNEL
+        cause = pagerank if name.startswith("PageRank") else f"{OWN_KERNEL} {ONE_HANDLER}"
         ours = table["accelerator"][name]
         study.prediction(name, above(95), ours, OF_IDEAL, cause if ours < 95 else "", "Section 8")
 
@@ -179,10 +180,12 @@ def _sensitivity(study: Study) -> None:
             "pointer-chasing": [10_000, 44, 10],
             "forest": [16, 28, 100, 1000],
             "pagerank": [10_000],
+            "hough": [4],
             "memory-copy": [1024, 16],
         },
     )
     machines = {
+        "port latency 120": {"rab.port_latency": 120},
         "one worker": {"accelerator.harts": 2},
         "one worker, port latency 120": {"accelerator.harts": 2, "rab.port_latency": 120},
     }

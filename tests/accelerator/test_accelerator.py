@@ -79,6 +79,15 @@ def test_lru_keeps_the_hot_page_and_fifo_does_not(case, handler, slices):
         assert total(lru, "rab.table_reads") == 3 + 200
 
 
+@pytest.mark.parametrize("replacement", ["fifo", "lru"])
+def test_a_programs_own_policy_replaces_the_librarys(run, guest, replacement):
+    program = guest("accelerator.c", "-DOWN_POLICY")
+    how = {"preset": "rab", "settings": {"rab.replacement": replacement}}
+    # Both of the library's miss every time round 40 pages. This one keeps the first 28 for good.
+    assert total(run(guest("accelerator.c"), "laps", 40, **how), "rab.misses") == 3 * 40
+    assert total(run(program, "laps", 40, **how), "rab.misses") == 40 + 2 * (40 - 28)
+
+
 def test_mapped_pages_hit_until_they_are_unmapped(case):
     assert total(case("prefetch"), "rab.misses") == 3
 

@@ -1,23 +1,19 @@
 """Each workload checks the accelerator's answer against the host's own."""
 
+from itertools import product
+
 import pytest
 
 from farside.analysis.study import run_study
-from support import BUILTIN, simulated, total
+from small_workloads import ACCELERATOR_WORKLOADS as WORKLOADS
+from support import BUILTIN, EVERY_CASE, simulated, total
 
-WORKLOADS = {
-    "rab-miss": [40, 100],
-    "pointer-chasing": [150, 1036],
-    "forest": [9, 1036, 10, 30],
-    "memory-copy": [160, 2, 1],
-    "pagerank": [300, 2],
-    "hough": [2, 8, 16],
-    "faces": [4, 26],
-}
 HANDLERS = ["accelerator", "host", "ideal"]
+MODES = ["os", "software", "fixed", "engine"]
+SAMPLE = [(name, HANDLERS[n % 3], MODES[n % 4]) for n, name in enumerate(WORKLOADS)]
 
 
-@pytest.mark.parametrize("mode", ["os", "software", "fixed", "engine"])
+@pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("handler", HANDLERS)
 def test_every_workload_gives_the_hosts_answer(run, handler, mode):
     settings = {"rab.handler": handler, "alloc.mode": mode, "alloc.pool": "4MiB"}
@@ -27,14 +23,11 @@ def test_every_workload_gives_the_hosts_answer(run, handler, mode):
 
 
 @pytest.mark.sst
-@pytest.mark.parametrize(("number", "name"), list(enumerate(WORKLOADS)))
-def test_both_engines_agree(run, number, name):
-    settings = {
-        **BUILTIN,
-        "rab.handler": HANDLERS[number % 3],
-        "alloc.mode": ["os", "engine", "software", "fixed"][number % 4],
-        "alloc.pool": "4MiB",
-    }
+@pytest.mark.parametrize(
+    ("name", "handler", "mode"), list(product(WORKLOADS, HANDLERS, MODES)) if EVERY_CASE else SAMPLE
+)
+def test_both_engines_agree(run, name, handler, mode):
+    settings = {**BUILTIN, "rab.handler": handler, "alloc.mode": mode, "alloc.pool": "4MiB"}
     embedded, sst = (
         run(name, *WORKLOADS[name], preset="rab", settings=settings, engine=engine)
         for engine in ("embedded", "sst")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from farside import Result, libraries
+from small_workloads import ACCELERATOR_WORKLOADS, VECTOR_WORKLOADS
 from support import BUILTIN, EVERY_CASE, ROOT, simulated, total
 
 SYSTEMS = [
@@ -20,6 +21,12 @@ ON_THREE_NODES = {
     **dict.fromkeys(["integer_sort", "random_get", "random_put", "scatter", "stencil"], ""),
     "transfers": "64",
 }
+# A preset, a workload and its arguments.
+ON_OTHER_UNITS = [
+    *(("araos", name, ["vector", *args]) for name, args in VECTOR_WORKLOADS.items()),
+    ("araos", "switches", ["vector", 10]),
+    *(("rab", name, args) for name, args in ACCELERATOR_WORKLOADS.items()),
+]
 each_system = pytest.mark.parametrize(("mode", "library"), SYSTEMS)
 
 
@@ -45,6 +52,20 @@ def test_workloads_verify(run, mode, library):
             result = run(name, *args.split(), nodes=nodes, settings=using(mode, library))
             assert result.stdout().endswith("verification passed\n")
             assert " placed 0 pages" not in libraries.summary(result)
+
+
+@each_system
+@pytest.mark.parametrize("engine", ["embedded", pytest.param("sst", marks=pytest.mark.sst)])
+def test_vector_and_accelerator_workloads_verify(run, mode, library, engine):
+    """Each system takes one workload on each engine, unless every case is asked for."""
+    turn = SYSTEMS.index((mode, library)) + (len(VECTOR_WORKLOADS) if engine == "sst" else 0)
+    cases = ON_OTHER_UNITS if EVERY_CASE else [ON_OTHER_UNITS[turn % len(ON_OTHER_UNITS)]]
+    for preset, name, args in cases:
+        how = {"preset": preset, "nodes": 3 if name == "vector-stencil" else 1}
+        how["settings"] = using(mode, library, **BUILTIN, **{"alloc.pool": "4MiB"})
+        result = run(name, *args, **how, engine=engine)
+        assert result.stdout().endswith("verification passed\n"), name
+        assert total(result, "alloc.pages_placed") > 0, name
 
 
 @each_system

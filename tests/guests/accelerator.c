@@ -69,6 +69,22 @@ static void hot_and_cold(void* base) {
   }
 }
 
+// Goes three times round the pages that start at the 2 MiB boundary below `end`.
+static void laps(void* end) {
+  if (farside_worker() != 0) return;
+  for (int lap = 0; lap < 3; ++lap) {
+    for (uintptr_t page = (uintptr_t)end & -HUGE; page < (uintptr_t)end; page += PAGE)
+      *(volatile char*)page;
+  }
+}
+
+#ifdef OWN_POLICY
+// Fills the slices once, and from then on replaces only the last.
+unsigned farside_vmm_victim(unsigned last, unsigned slices) {
+  return last + 1 < slices ? last + 1 : last;
+}
+#endif
+
 static void map_and_unmap(void* base) {
   if (farside_worker() != 0) return;
   farside_vmm_map(base, 8 * PAGE, true);
@@ -144,6 +160,10 @@ int main(int argc, char** argv) {
   CASE("hot") {
     for (int page = 0; page <= 200; ++page) pages[page * PAGE / 8] = 1;
     farside_offload(hot_and_cold, base);
+  }
+  CASE("laps") {
+    memset(base, 1, number * PAGE);
+    farside_offload(laps, (char*)base + number * PAGE);
   }
   CASE("prefetch") {
     memset(base, 1, 8 * PAGE);

@@ -5,16 +5,8 @@ import pytest
 import farside
 from farside.analysis import rivec
 from farside.analysis.study import run_study
+from small_workloads import VECTOR_WORKLOADS as SMALL
 from support import BUILTIN, simulated, total
-
-SMALL = {
-    "matmul": [32],
-    "axpy": [1001, 2],
-    "jacobi-2d": [21, 3],
-    "pathfinder": [301, 9],
-    "vector-spmv": [100, 40],
-    "vector-stencil": [40, 3, 5],
-}
 
 
 def kernel(result):
@@ -83,6 +75,8 @@ def test_the_study_meets_the_paper_s_claims():
     assert claims["Least overhead with 2 DTLB entries"].ours > 1
     for text in ("Most overhead from 16 entries", "Most overhead with 128 entries"):
         assert claims[text].verdict == "agrees"
+    for pages, entries in ((6, 8), (24, 32)):  # The next power of two above the pages and a stack.
+        assert claims[f"Entries that rid {pages} pages of their DTLB misses"].ours == entries
     assert 0 < claims["Most pollution from ticks"].ours < 0.5
     assert abs(claims["Saving and restoring the vector registers"].gap) < 0.2
     assert abs(claims["Bare-metal matmul of side 64 on 4 lanes"].gap) < 0.05
