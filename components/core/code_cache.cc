@@ -69,8 +69,9 @@ Block CodeCache::decode(Address pc, AddressSpace& space, const isa::Hart& hart) 
     const bool present = isa::includes(recipe_.extensions, isa::needed_by(*bits, recipe_.dialect));
     const std::uint32_t word = present ? *bits : illegal_word;
     const isa::Decoded decoded = isa::decode(word, recipe_.dialect);
-    block.ops.push_back(op_for(decoded, word, hart));
-    block.ops.back().bits = *bits;
+    Op& op = block.ops.emplace_back(op_for(decoded, word, hart));
+    op.bits = *bits;
+    if (recipe_.writes_await_commit && is_overwritten_next(op, block.end, space)) ++op.latency;
     block.end += decoded.length;
     block.exit = decoded.kind;
     block.exit_length = decoded.length;
@@ -78,6 +79,23 @@ Block CodeCache::decode(Address pc, AddressSpace& space, const isa::Hart& hart) 
     block.xbgas = decoded.xbgas;
   }
   return block;
+}
+
+// An op commits a cycle after its result is ready. That delays the next write to its register only
+// if the write is also the next use, so the cycle can count as the op's own latency. The search
+// stops at a jump, and at the end of the page, beyond which there may be no code yet.
+bool CodeCache::is_overwritten_next(const Op& op, Address pc, AddressSpace& space) const {
+  if (op.destination == 0 || ends_block(op.kind)) return false;
+  Address next = pc + op.length;
+  for (unsigned ahead = 0; ahead < op.latency && page_of(next + 2) == page_of(pc); ++ahead) {
+    const std::optional<std::uint32_t> bits = read_instruction(next, space);
+    if (!bits) break;
+    const isa::Decoded later = isa::decode(*bits, recipe_.dialect);
+    if (later.destination == op.destination) return true;
+    if ((later.sources >> op.destination & 1) != 0 || ends_block(later.kind)) break;
+    next += later.length;
+  }
+  return false;
 }
 
 Op CodeCache::op_for(const isa::Decoded& decoded, std::uint32_t bits, const isa::Hart& hart) const {

@@ -21,6 +21,7 @@ class CodeCache {
     isa::Extensions extensions;
     Bytes line;
     Cycle multiply, divide, floating, floating_divide, load;
+    bool writes_await_commit;
 
     auto operator<=>(const Recipe&) const = default;
   };
@@ -39,6 +40,7 @@ class CodeCache {
 
   const Block* find_slowly(Address pc, AddressSpace& space, const isa::Hart& hart);
   Block decode(Address pc, AddressSpace& space, const isa::Hart& hart) const;
+  bool is_overwritten_next(const Op& op, Address pc, AddressSpace& space) const;
   Op op_for(const isa::Decoded& decoded, std::uint32_t bits, const isa::Hart& hart) const;
 
   Recipe recipe_;

@@ -5,9 +5,11 @@ namespace farside {
 namespace {
 
 CodeCache::Recipe recipe_for(const InOrderCore::Settings& settings, const CoreWiring& wiring) {
-  return {wiring.code,       settings.dialect,         wiring.extensions,
-          wiring.l1i.line,   settings.multiply,        settings.divide,
-          settings.floating, settings.floating_divide, wiring.l1d.latency};
+  return {wiring.code,        settings.dialect,
+          wiring.extensions,  wiring.l1i.line,
+          settings.multiply,  settings.divide,
+          settings.floating,  settings.floating_divide,
+          wiring.l1d.latency, settings.writes_await_commit};
 }
 
 Unit unit_of(CoreId core) { return static_cast<Unit>(static_cast<CoreId>(Unit::core) + core); }

@@ -49,6 +49,10 @@ class InOrderCore final : public Core,
     bool blocking_loads =
         flag("core.blocking_loads", "No load starts while an earlier one misses, as in CVA6's L1",
              if_timed);
+    bool writes_await_commit =
+        flag("core.writes_await_commit",
+             "A register is written again only a cycle after its last value is ready, as in CVA6",
+             if_timed);
     PredictorParams predictor = nested<PredictorParams>();
   };
 

@@ -15,6 +15,7 @@ L1Cache::L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& r
       ways_(shape.ways),
       set_mask_(count_sets(shape.name, shape.size, shape.ways, shape.line) - 1),
       line_shift_(std::countr_zero(shape.line)),
+      line_below_(shape.line_below),
       miss_latency_(shape.miss_latency),
       random_victims_(shape.random_victims),
       writes_through_(shape.writes_through),
@@ -79,7 +80,8 @@ Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
     const auto token = static_cast<std::uint32_t>(slot - miss_slots_.data());
     const Cycle issued = now + latency + miss_latency_;
     if (!store_buffer_.empty()) bus_.snoop(this, address, write, issued);
-    const Cycle arrives = bus_.below().access({address, false, issued, this, token});
+    const Cycle arrives =
+        bus_.below().access({align_down(address, line_below_), false, issued, this, token});
     *slot = arrives == unknown ? unknown | token : arrives;
     missing_[token] = address;
     if (entry == nullptr) {

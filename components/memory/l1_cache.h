@@ -46,6 +46,7 @@ class L1Cache final : public Cache, private MemoryClient {
     Cycle miss_latency = 0;
     bool random_victims = false;
     bool writes_through = false;
+    Bytes line_below = line;  // A longer one is asked for whole, and the rest of it dropped.
   };
 
   L1Cache(const Shape& shape, CoreId core, SnoopBus& bus, StatRegistry& registry);
@@ -77,6 +78,7 @@ class L1Cache final : public Cache, private MemoryClient {
   std::uint64_t ways_;
   std::uint64_t set_mask_;
   unsigned line_shift_;
+  Bytes line_below_;
   Cycle miss_latency_;
   bool random_victims_, writes_through_;
   std::minstd_rand random_;

@@ -48,12 +48,16 @@ struct L1Params : Params {
       .name = "l1i",
       .size = size("l1i.size", "16KiB", {64, 16 << 20}, "Each core's instruction cache", if_timed),
       .ways = count("l1i.ways", "8", {1, 64}, "Associativity", if_timed),
-      .line = line,
+      .line = choice<bool>("l1i.line", {"whole", "half"},
+                           "How much of a memory.line each of its lines holds", if_timed)
+                  ? line / 2
+                  : line,
       .latency = 1,
       .miss_slots = 1,
       .store_buffer = 0,
       .miss_latency = miss_latency,
-      .random_victims = random_victims};
+      .random_victims = random_victims,
+      .line_below = line};
   L1Cache::Shape data{
       .name = "l1d",
       .size = size("l1d.size", "16KiB", {64, 16 << 20}, "Each core's data cache", if_timed),

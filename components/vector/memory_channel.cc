@@ -1,6 +1,7 @@
 #include "components/vector/memory_channel.h"
 
 #include <bit>
+#include <utility>
 
 namespace farside {
 namespace {
@@ -29,6 +30,7 @@ const MemoryChannel::Transfer& MemoryChannel::open(bool write, Bytes beat, Span 
   writing_ = write;
   beat_shift_ = std::countr_zero(beat);
   operands_ = operands;
+  last_line_ = never;
   return *transfer_;
 }
 
@@ -39,6 +41,12 @@ Cycle MemoryChannel::room() const {
 
 Cycle MemoryChannel::beats_between(Address from, Address to) const {
   return ((to - 1) >> beat_shift_) - (from >> beat_shift_) + 1;
+}
+
+// Whether the request lies wholly in the line that the last one ended in.
+bool MemoryChannel::follows(Address physical, Bytes size) {
+  const Address line = align_down(physical + size - 1, l1d_.line);
+  return std::exchange(last_line_, line) == line && physical >= line;
 }
 
 void MemoryChannel::request(Address physical, Bytes size, Cycle now, bool last) {
@@ -56,10 +64,15 @@ void MemoryChannel::request(Address physical, Bytes size, Cycle now, bool last) 
 void MemoryChannel::read(Address physical, Bytes size, Cycle now) {
   const Address end = physical + size;
   Burst& burst = queue_[next_];
-  burst = {.transfer = transfer_, .beats = beats_between(physical, end), .end = unknown};
-  ++transfer_->pending;
   const Cycle start = std::max(now + port_latency, lines_free_);
+  burst = {.transfer = transfer_,
+           .start = start,
+           .beats = beats_between(physical, end),
+           .follows = follows(physical, size),
+           .end = unknown};
+  ++transfer_->pending;
   lines_free_ = start + burst.beats;
+  if (burst.follows) return;
   for (Address at = physical; at < end; at = align_down(at, l1d_.line) + l1d_.line) {
     const Cycle beat = (at >> beat_shift_) - (physical >> beat_shift_);
     const auto token = static_cast<std::uint32_t>(next_ << burst_shift | beat);
@@ -83,6 +96,9 @@ void MemoryChannel::settle() {
   for (; unsettled_ != 0; --unsettled_) {
     Burst& burst = queue_[next_ - unsettled_ + (next_ < unsettled_ ? queue_.size() : 0)];
     if (burst.pending != 0) return;
+    // One that follows cannot pass the request that fetched its line, since the bus keeps order.
+    if (burst.follows) line_read(burst, 0, burst.start + hit_time_);
+    hit_time_ = std::min(hit_time_, burst.first_line - burst.start);
     Span& span = burst.transfer->known;
     span.first = std::min(span.first, std::max(burst.first_line, bus_free_) + beat_to_write);
     burst.end = bus_free_ = std::max(burst.streams, bus_free_) + burst.beats;
@@ -97,6 +113,9 @@ void MemoryChannel::write(Address physical, Bytes size, Cycle now, bool last) {
   Cycle start = std::max({now, bus_free_, operands_.first + Sequencer::read_to_pipe});
   if (last) start = std::max(start + beats, operands_.last + Sequencer::read_to_pipe + 1) - beats;
   queue_[next_] = {.end = bus_free_ = start + beats};
+  if (follows(physical, size) && hit_time_ != never) {
+    return line_written(*transfer_, bus_free_ + port_latency + hit_time_);
+  }
   const auto token = write_token | static_cast<std::uint32_t>(transfer_ - transfers_.data());
   for (Address line = align_down(physical, l1d_.line); line < end; line += l1d_.line) {
     const Cycle sent = start + beats_between(physical, std::min(end, line + l1d_.line));

@@ -1,5 +1,9 @@
 // The vector unit's own way to memory, past the L1: a queue of requests in flight, and a bus that
 // carries their data in order, a beat a cycle. It changes direction only when the queue is empty.
+//
+// Elements that follow each other in one line make one access to it, and the rest take a hit's
+// time. Both memory models would make them take turns at the line, which a pipelined cache does
+// not.
 #pragma once
 
 #include <functional>
@@ -42,7 +46,9 @@ class MemoryChannel final : private MemoryClient {
  private:
   struct Burst {
     Transfer* transfer = nullptr;
+    Cycle start = 0;
     Cycle beats = 0;
+    bool follows = false;  // In the line of the request before it.
     Cycle first_line = 0;  // When that arrives.
     Cycle streams = 0;     // The earliest start from which no beat would wait for its line.
     Cycle end = 0;         // When it leaves the queue.
@@ -51,6 +57,7 @@ class MemoryChannel final : private MemoryClient {
 
   void read(Address physical, Bytes size, Cycle now);
   void write(Address physical, Bytes size, Cycle now, bool last);
+  bool follows(Address physical, Bytes size);
   Cycle beats_between(Address from, Address to) const;
   static void line_read(Burst& burst, Cycle beat, Cycle arrives);
   void line_written(Transfer& transfer, Cycle cycle);
@@ -69,11 +76,13 @@ class MemoryChannel final : private MemoryClient {
   bool sent_writes_ = false;
   unsigned beat_shift_ = 0;
   Span operands_;
+  Address last_line_ = never;  // Of the instruction's latest request.
 
   std::vector<Burst> queue_;
   std::size_t next_ = 0;
   std::size_t unsettled_ = 0;  // The latest bursts, whose ends are unknown.
   Cycle lines_free_ = 0;       // Lines are read no faster than the bus takes them.
+  Cycle hit_time_ = never;     // The quickest that memory has answered a read.
   Cycle bus_free_ = 0;
   Cycle loads_done_ = 0, stores_done_ = 0;
   unsigned writes_due_ = 0;

@@ -34,6 +34,8 @@ MACHINES = {
     "alloc.pool": ["64KiB", "1MiB"],
     "alloc.zeroing": ["fault", "background", "install"],
     "core.blocking_loads": ["off", "on"],
+    "core.writes_await_commit": ["off", "on"],
+    "l1i.line": ["whole", "half"],
     "core.timing": ["inorder", "inorder", "inorder", "none"],
     "l1d.miss_slots": [1, 8],
     "l1d.size": ["1KiB", "16KiB"],

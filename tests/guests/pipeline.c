@@ -33,6 +33,8 @@ int main(void) {
   TIME("multiply_chain", , "mul a2, a1, a1\n\tmul a2, a2, a1\n\tmv a3, a2");
   TIME("two_divides", , "div a2, a1, a1\n\tdiv a3, a1, a1\n\tmv a4, a3");
   TIME("float_chain", , "fadd.d ft0, ft1, ft1\n\tfmul.d ft0, ft0, ft1\n\tfmv.x.d a2, ft0");
+  TIME("rewrites", , "li a2, 0\n\t.rept 40\n\taddi a2, a2, 1\n\t.endr");
+  TIME("rewrite_after_use", , "li a2, 0\n\tmv a3, a2\n\tli a2, 1");
   TIME("across_blocks", , "div a2, a1, a1\n\tj 1f\n1:\tmv a3, a2");
   TIME("loop_of_ten", , "li a2, 10\n1:\taddi a2, a2, -1\n\tbnez a2, 1b");
   TIME("miss", evict(), "ld a2, 64(a0)\n\tmv a3, a2");

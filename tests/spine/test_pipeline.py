@@ -18,19 +18,24 @@ KEYS = {
 }
 
 
+def sequences(result):
+    return {name: int(cycles) for name, cycles in map(str.split, result.stdout().splitlines())}
+
+
 @pytest.mark.parametrize("t", LATENCIES, ids=["default", "other"])
 def test_sequences_take_the_cycles_worked_out(run, guest, engine, t):
     settings = {KEYS[name]: cycles for name, cycles in t.items()}
     result = run(guest("pipeline.c"), settings=settings, engine=engine)
-    measured = {name: int(cycles) for name, cycles in map(str.split, result.stdout().splitlines())}
     miss = t["l1d"] + t["l2"]
-    assert measured == {
+    assert sequences(result) == {
         "independent": 3,
         "load_use": t["l1d"] + 1,
         "load_hidden": 4,
         "multiply_chain": 2 * t["multiply"] + 1,
         "two_divides": 2 * t["divide"] + 1,  # There is one divider.
         "float_chain": 2 * t["float"] + 1,
+        "rewrites": 41,
+        "rewrite_after_use": 3,
         "across_blocks": t["divide"] + 1,
         "loop_of_ten": 1 + 2 * 10 + t["penalty"],  # Only the exit is mispredicted.
         "miss": miss + 1,
@@ -39,6 +44,23 @@ def test_sequences_take_the_cycles_worked_out(run, guest, engine, t):
         "store_then_fence": miss + 1,
         "nine_store_misses": miss + 1,  # The ninth waits for the first to leave the buffer.
         "clock_skew": 0,
+    }
+
+
+def test_a_write_can_wait_for_the_last_one_to_commit(run, guest):
+    plain, waiting = (
+        sequences(run(guest("pipeline.c"), settings={"core.writes_await_commit": choice}))
+        for choice in ("off", "on")
+    )
+    # A cycle for each instruction whose register is next used by a write, across lines too.
+    extra = {name: waiting[name] - plain[name] for name in plain if waiting[name] != plain[name]}
+    assert extra == {
+        "load_use": 1,
+        "load_hidden": 1,
+        "multiply_chain": 1,
+        "float_chain": 1,
+        "rewrites": 40,
+        "loop_of_ten": 1,
     }
 
 
@@ -53,7 +75,15 @@ def test_stalls_and_instructions_add_up_to_the_cycles(run, engine, program, args
     assert total(result, "function.cycles") == total(result, "core.cycles")
 
 
-@pytest.mark.parametrize("settings", [{}, {"l1d.size": "1KiB", "mmu.dtlb.entries": 4}], ids=str)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"l1d.size": "1KiB", "mmu.dtlb.entries": 4},
+        {"core.writes_await_commit": "on", "l1i.line": "half"},
+    ],
+    ids=str,
+)
 def test_whole_blocks_take_the_same_time_as_single_instructions(run, settings):
     """With a one-cycle quantum no block fits a step, so each instruction is timed by itself."""
     blocks = run("sortmix", 3000, settings=settings)

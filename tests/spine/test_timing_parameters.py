@@ -37,6 +37,8 @@ SCENES = {
             "core.latency.float_divide": 90,
             "core.latency.multiply": 9,
             "core.timing": "none",
+            "core.writes_await_commit": "on",
+            "l1i.line": "half",
             "l1i.size": "1KiB",
             "l1i.ways": 1,
             "mmu.itlb.entries": 1,

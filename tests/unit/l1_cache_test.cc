@@ -14,10 +14,10 @@ constexpr bool reading = false, writing = true;
 
 struct FlatMemory final : MemoryPort {
   Cycle access(const MemoryRequest& request) override {
-    if (request.write) written.push_back(request.line);
+    (request.write ? written : read).push_back(request.line);
     return request.issued + below;
   }
-  std::vector<Address> written;
+  std::vector<Address> written, read;
 };
 
 // Two sets of two 64-byte ways, so that lines 128 bytes apart share a set.
@@ -41,6 +41,16 @@ TEST_F(L1, AMissTakesTheLookupAndTheLevelBelowAndLaterReadsShareItsFill) {
   EXPECT_EQ(cache.access(8, reading, 101).cycle, 100 + hit + below);
   EXPECT_FALSE(cache.probe(8, 100 + hit + below - 1));
   EXPECT_TRUE(cache.probe(8, 100 + hit + below));
+}
+
+TEST_F(L1, HalfLinesMissOneByOneAndAskForWholeOnes) {
+  L1Cache::Shape halved = shape;
+  halved.line = 32;
+  L1Cache halves{halved, 1, bus, registry};
+  EXPECT_EQ(halves.access(64, reading, 100).cycle, 100 + hit + below);
+  EXPECT_EQ(halves.access(64 + 31, reading, 200).cycle, 200);
+  EXPECT_EQ(halves.access(64 + 32, reading, 300).cycle, 300 + hit + below);
+  EXPECT_EQ(memory.read, (std::vector<Address>{64, 64}));
 }
 
 TEST_F(L1, AThirdMissWaitsForTheFirstSlot) {

@@ -38,6 +38,7 @@ constexpr std::uint32_t vcpop(unsigned vs) { return arithmetic(0x10, 2, 5, vs, 0
 constexpr std::uint32_t vle(unsigned vd) { return access(0x07, 0, vd, 0); }
 constexpr std::uint32_t vse(unsigned vs) { return access(0x27, 0, vs, 0); }
 constexpr std::uint32_t vlse(unsigned vd) { return access(0x07, 2, vd, stride_register); }
+constexpr std::uint32_t vsse(unsigned vs) { return access(0x27, 2, vs, stride_register); }
 constexpr std::uint32_t vluxei(unsigned vd, unsigned vs) { return access(0x07, 1, vd, vs); }
 constexpr std::uint32_t vlseg(unsigned vd, unsigned fields) { return vle(vd) | (fields - 1) << 29; }
 constexpr std::uint32_t vsetvli_e64_m1 = 0x18U << 20 | base_register << 15 | 7U << 12 | 0x57;
@@ -57,6 +58,7 @@ struct FlatMmu final : Mmu {
 
 struct FixedMemory final : MemoryPort {
   Cycle access(const MemoryRequest& request) override {
+    ++accesses;
     if (!replies_late) return request.issued + memory_latency;
     due.emplace(request.issued + memory_latency, request);
     return unknown;
@@ -66,6 +68,7 @@ struct FixedMemory final : MemoryPort {
     next.mapped().client->completed(next.mapped().token, next.key());
   }
   bool replies_late = false;
+  unsigned accesses = 0;
   std::multimap<Cycle, MemoryRequest> due;
 };
 
@@ -274,6 +277,16 @@ TEST(VectorMemory, ElementsGoAtThePaceOfTranslationOrOfTheQueue) {
   EXPECT_EQ((Rig{{"vector.bursts", "16"}}).run({vlse(1)}), 31 * 3 + load_alone(1));
   const Cycle round_trip = 2 + 2 + memory_latency + 1;  // Translate, port, memory, and the beat.
   EXPECT_EQ(Rig().run({vlse(1)}), 7 * round_trip + 3 * 3 + load_alone(1));
+}
+
+TEST(VectorMemory, ElementsOfOneLineShareAnAccessAndEachTakeAHitsTime) {
+  for (const auto& [stride, lines] : {std::pair{0, 1}, {16, 32 * 16 / 64}}) {
+    Rig near, far;
+    near.hart.x[stride_register] = stride;
+    EXPECT_EQ(near.run({vlse(1), vsse(2)}), far.run({vlse(1), vsse(2)}));
+    EXPECT_EQ(near.memory.accesses, 2 * lines);
+    EXPECT_EQ(far.memory.accesses, 2 * 32);
+  }
 }
 
 TEST(VectorMemory, AStoreWaitsForTheLoadsInTheQueue) {

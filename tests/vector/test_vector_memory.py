@@ -85,7 +85,7 @@ def test_scalar_and_vector_accesses_keep_their_order(case):
         "store_then_scalar_load": moved + 1,
         "store_then_fence": moved + 1,
         "scalar_store_then_load": hit + l2 + 3 + 1,  # Written through, and then translated.
-        "store_elsewhere": idle + hit + 1,
+        "store_elsewhere": idle + hit + 1 + 1,  # The move rewrites the load's register.
         "store_there": idle + miss + 1,  # It invalidated the line.
         "miss_then_hit": idle + miss + 1,  # The load port is blocked.
         "miss_then_arithmetic": idle + miss + 1,  # Dispatch waits for earlier instructions.
