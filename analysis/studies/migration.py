@@ -28,8 +28,8 @@ ROUTES = {"affinity": ("affinity", "pin"), "fast": ("fast", "trap"), "hinted": (
 
 KERNEL = """Linux 6.12 takes 275 instructions for a getpid, measured alone. The paper's figure is a
     mean over 14 calls inside its dgemm, on an older kernel, with whatever else that ran."""
-ONE_HART = """The paper reads the counter of one hart, which misses the other's work. We count the
-    whole trip: four passes through the firmware, of about 3,000 instructions each, and Linux's
+ONE_HART = """The paper can read only one hart's counter, which misses the other's work. We count
+    the whole trip: four passes through the firmware, of about 3,000 instructions each, and Linux's
     wake-up. The accelerator's own share is shown beside it."""
 TWO_PASSES = """The firmware as published takes 6,197 instructions on the accelerator to release a
     thread and accept it again, which is already more than the paper's whole figure. The paper may

@@ -1,9 +1,9 @@
 // A fence on another core than the one that began the transfer it must wait for.
 //
-//   migration_fence trap|pin
+//   migration_fence trap|pin|yield
 #define _GNU_SOURCE
+#include <pthread.h>
 #include <sched.h>
-#include <unistd.h>
 #include <xbgas.h>
 #include <xbrtime.h>
 
@@ -17,6 +17,25 @@ static void pin(int core) {
   CHECK(sched_setaffinity(0, sizeof mask, (const cpu_set_t*)&mask) == 0);
 }
 
+static volatile int replaced;
+
+static void* leave_when_replaced(void* unused) {
+  while (!replaced) {
+  }
+  return NULL;
+}
+
+static void* replace(void* unused) {
+  while (1) replaced = 1;
+}
+
+// One thread will take this core when it is yielded, and another will then free the second.
+static void crowd(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, leave_when_replaced, NULL);
+  pthread_create(&thread, NULL, replace, NULL);
+}
+
 int main(int argc, char** argv) {
   xbrtime_init();
   char* remote = xbrtime_malloc(BYTES);
@@ -26,9 +45,10 @@ int main(int argc, char** argv) {
   if (xbrtime_mype() == 0) {
     const int pinned = strcmp(argv[1], "pin") == 0;
     if (pinned) pin(1);
+    if (strcmp(argv[1], "yield") == 0) crowd();
     __asm__ volatile(".insn 4, 0xcd80f057");  // vsetivli
     xbgas_bulk_load((char*)local, 2, remote, BYTES);
-    pinned ? pin(0) : (void)getppid();
+    pinned ? pin(0) : (void)sched_yield();
     xbgas_fence();
     CHECK(local[BYTES - 1] == 7);
   }

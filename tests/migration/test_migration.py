@@ -111,9 +111,16 @@ def test_page_faults_go_home_unless_the_engine_serves_them(case):
 
 
 @pytest.mark.parametrize("timing", ["inorder", "none"])
-@pytest.mark.parametrize(("mode", "route"), [("fast", "trap"), ("affinity", "pin")])
-def test_a_fence_covers_the_transfers_that_another_core_began(run, guest, mode, route, timing):
-    settings = {"migration.mode": mode, "core.timing": timing, "network.bandwidth": "1GB/s"}
+@pytest.mark.parametrize(
+    ("route", "machine"),
+    [
+        ("trap", {}),
+        ("pin", {"migration.mode": "affinity"}),
+        ("yield", {"migration.mode": "off", "core.isa": "rv64gcv_xbgas", "node.cores": 2}),
+    ],
+)
+def test_a_fence_covers_the_transfers_that_another_core_began(run, guest, route, machine, timing):
+    settings = {**machine, "core.timing": timing, "network.bandwidth": "1GB/s"}
     run(guest("migration_fence.c"), route, nodes=2, preset="migration", settings=settings)
 
 
