@@ -3,7 +3,7 @@
 import pytest
 
 from farside.analysis.study import run_study
-from support import total
+from support import EVERY_CASE, total
 
 ROUNDS = 4
 # Each path's length, and how often a round trip waits for it.
@@ -51,7 +51,7 @@ def test_a_core_moves_only_the_registers_that_it_has(trip):
 def test_a_thread_waits_for_the_paths_that_lie_on_its_way(trip, route, paths):
     usual = trip(route, "node.cycles")
     assert usual > sum(length * times for length, times in paths.values())
-    for path, (length, times) in paths.items():
+    for path, (length, times) in list(paths.items())[:: 1 if EVERY_CASE else 2]:
         longer = trip(route, "node.cycles", {f"os.cost.{path}": length + 100})
         # The region's first fetch comes from DRAM, whose clock rounds it.
         assert longer == pytest.approx(usual + 100 * times, abs=0.5), path
