@@ -68,7 +68,7 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   // memHierarchy aborts over these two mismatches in its own terms, and cannot be asked beforehand.
   void emergencyShutdown() override {
     static std::atomic_flag said;
-    const bool suspect = ends_reached_ < 2 || (write_was_sent_ && !write_was_served_);
+    const bool suspect = ends_reached_ < 2 || (was_used_ && !write_was_served_);
     if (!suspect || said.test_and_set()) return;
     std::cerr << concat("farside: ", getParentComponentName(),
                         ": if memHierarchy raised that error, check its rules: ",
@@ -117,12 +117,12 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
     const MemoryRequest request = take<Due>(event)->request;
     Memory::Request* sent = nullptr;
     if (request.write) {
-      write_was_sent_ = true;
       sent = new Memory::Write(request.line, line_, {});
     } else {
       sent = new Memory::Read(request.line, line_);
     }
     if (request.client != nullptr) awaited_.emplace(sent->getID(), request);
+    was_used_ = true;
     memory_->send(sent);
   }
 
@@ -138,7 +138,7 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   Bytes line_ = 0;
   Bytes capacity_ = 0;
   unsigned ends_reached_ = 0;
-  bool write_was_sent_ = false;
+  bool was_used_ = false;
   bool write_was_served_ = false;
 };
 
