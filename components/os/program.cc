@@ -15,6 +15,21 @@
 
 namespace farside {
 
+namespace {
+
+// Each use of an earlier part of a C++ name, such as S2_ or T_, can double its readable form.
+bool is_safe_to_demangle(std::string_view name) {
+  constexpr unsigned most_uses = 24;
+  unsigned uses = 0;
+  for (std::size_t at = 0; (at = name.find_first_of("ST", at)) != std::string_view::npos;) {
+    at = name.find_first_not_of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", at);
+    uses += at != std::string_view::npos && name[at] == '_' ? 1 : 0;
+  }
+  return uses <= most_uses;
+}
+
+}  // namespace
+
 class Program::File : public ElfFile {
   using ElfFile::ElfFile;
 };
@@ -127,7 +142,7 @@ std::string Program::function_name(Address address) const {
   const std::uint32_t function = function_at(address);
   if (function == 0) return "";
   std::string name(functions_[function - 1].name);
-  if (!name.starts_with("_Z")) return name;
+  if (!name.starts_with("_Z") || !is_safe_to_demangle(name)) return name;
   const std::unique_ptr<char, void (*)(void*)> readable(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
   return readable ? readable.get() : name;

@@ -68,7 +68,7 @@ class Trial:
 
 def calls(trial):
     settings = accesses.machine(trial.random) | {
-        "program": trial.guest("fuzz_calls.c"),
+        "program": trial.guest("fuzz_calls.c", "-s"),
         "args": f'{trial.seed} 1000 "{trial.folder}"',
         "env": f'"LIBRARY={LIBRARIES / "integrity"}"',
         "nodes": trial.random.choice([1, 2]),
@@ -87,7 +87,7 @@ def instructions(trial, where="core 1000"):
     unit, count = where.split()
     settings = accesses.machine(trial.random) | {
         "program": trial.guest(
-            "fuzz_instructions.c", "-march=rv64gcv", "-fno-vectorize", "-fno-slp-vectorize"
+            "fuzz_instructions.c", "-march=rv64gcv", "-fno-vectorize", "-fno-slp-vectorize", "-s"
         ),
         "args": f"{trial.seed} {count} {unit}",
         "node.accelerator": "on",
@@ -139,7 +139,9 @@ def elf(trial):
     names += [".text", ".debug_line", ".debug_line", ".debug_line", ".shstrtab"]
     program = trial.folder / "program"
     changes = trial.random.choice([1, 1, 2, 8, 64])
-    program.write_bytes(spoil(trial.random, trial.guest("fuzz_crash.c", version), names, changes))
+    program.write_bytes(
+        spoil(trial.random, trial.guest("fuzz_crash.c", "-nostdlib", version), names, changes)
+    )
     return trial.run({"program": program, "memory.size": "64MiB", "limit.cycles": 200_000})
 
 
@@ -150,7 +152,7 @@ def with_script(trial, phases, changes):
         trial.random, settings["nodes"], phases, settings["node.accelerator"] == "on"
     )
     (trial.folder / "steps").write_bytes(script.packed())
-    program = trial.guest("accesses.c", "-march=rv64gcv")
+    program = trial.guest("accesses.c", "-march=rv64gcv", "-s")
     summary = trial.run({"program": program, "stdin": "../steps", "limit.cycles": 10**8} | settings)
     if summary["status"] == "ok":
         script.check(trial.folder / "out")

@@ -22,7 +22,7 @@ enum { ARENA_PAGES = 1024, SCRATCH_WORDS = 1024, HWPROBE = 258 };
 
 // A letter for each argument: a descriptor, a folder's descriptor, a path, a path for a link to
 // hold, a buffer, pages, a length, protection, flags for mmap, open, *at and clone, a signal, a
-// thread, an integer that is small, and a library. Any further argument is any number.
+// mask of signals, a thread, an integer that is small, and a library. Any other is any number.
 static const struct Call {
   long number;
   const char* arguments;
@@ -39,7 +39,7 @@ static const struct Call {
     {SYS_fsync, "d"}, {SYS_fchmod, "d"}, {SYS_fstat, "db"}, {SYS_fstatfs, "db"}, {SYS_read, "dbn"},
     {SYS_write, "dbn"}, {SYS_readv, "dbi"}, {SYS_writev, "dbi"}, {SYS_pread64, "dbnn"},
     {SYS_pwrite64, "dbnn"}, {SYS_preadv, "dbin"}, {SYS_pwritev, "dbin"}, {SYS_sendfile, "ddbn"},
-    {SYS_ppoll, "bnbb8"}, {SYS_pselect6, "nbbbbb"},
+    {SYS_ppoll, "bnbm8"}, {SYS_pselect6, "nbbbbb"},
     {SYS_mmap, "pnrMd0"}, {SYS_mmap, "pnrMd0"}, {SYS_mmap, "pnrMdn"}, {SYS_munmap, "pn"},
     {SYS_mprotect, "pnr"}, {SYS_mremap, "pnnip"}, {SYS_madvise, "pn"}, {SYS_madvise, "pn4"},
     {SYS_msync, "pn"}, {SYS_mincore, "pnb"}, {SYS_mlock, "pn"}, {SYS_munlock, "pn"}, {SYS_brk, ""},
@@ -54,7 +54,7 @@ static const struct Call {
     {SYS_timer_gettime, "ib"}, {SYS_timer_delete, "i"},
     {SYS_kill, "ts"}, {SYS_tkill, "ts"}, {SYS_tgkill, "tts"}, {SYS_rt_sigqueueinfo, "tsb"},
     {SYS_rt_tgsigqueueinfo, "ttsb"}, {SYS_sigaltstack, "bb"}, {SYS_rt_sigaction, "sbb8"},
-    {SYS_rt_sigprocmask, "ibb8"}, {SYS_rt_sigpending, "b8"}, {SYS_rt_sigsuspend, "b8"},
+    {SYS_rt_sigprocmask, "ibb8"}, {SYS_rt_sigpending, "b8"}, {SYS_rt_sigsuspend, "m8"},
     {SYS_rt_sigtimedwait, "bbb8"},
     {SYS_uname, "b"}, {SYS_getresuid, "bbb"}, {SYS_prlimit64, "t.bb"}, {SYS_getrusage, "ib"},
     {SYS_times, "b"}, {SYS_sysinfo, "b"}, {SYS_prctl, ".b"}, {SYS_getpid, ""}, {SYS_acct, "0"},
@@ -105,6 +105,11 @@ static uint64_t argument(char kind) {
   }
   if (kind == 'L') return (uint64_t)(one_in(2) ? "absent" : getenv("LIBRARY"));
   if (kind == 'b') return buffer();
+  if (kind == 'm') {  // It lets the timer in.
+    uint64_t* const mask = &scratch[SCRATCH_WORDS - 1];
+    *mask = random_word() & ~(1U << (SIGALRM - 1));
+    return one_in(4) ? below(2) : (uint64_t)mask;
+  }
   if (kind == 'p') return pages();
   if (kind == 's') return one_in(8) ? awkward() | 128 : 10 + below(9) + 30 * below(2);
   if (kind == '.' || one_in(24)) return awkward();

@@ -1,4 +1,4 @@
-// A small program with a few frames, which ends in a crash report.
+// A small program for -nostdlib, with a few frames, which ends in a crash report.
 static volatile int* nowhere;
 static int calls = 1;
 
@@ -8,4 +8,5 @@ __attribute__((noinline)) static int inner(int depth) {
   return (depth == 0 ? *nowhere : inner(depth - 1)) + frame[depth];
 }
 
-int main(int argc, char** argv) { return inner(argc + (argv[0] == 0)) + calls; }
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+void _start(void) { calls += inner(2); }

@@ -134,6 +134,16 @@ def test_too_many_host_threads_are_refused():
         farside.Cluster().run("gups", threads=100_000)
 
 
+def test_a_name_that_doubles_at_each_step_stays_mangled(run, guest):
+    name = "_Z1f1AIiiE" + "".join(
+        f"S_IS{step}_S{step}_E" for step in "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    )
+    assert (
+        f"in {name}"
+        in run(guest("fuzz_crash.c", "-nostdlib", f"-Dinner={name}"), status="failed").message
+    )
+
+
 def test_segments_cannot_inflate_a_program(run):
     """The second starts in the last page of a first one that is 64 GiB of zeros."""
     elf = bytearray(programs.locate("gups").read_bytes())
