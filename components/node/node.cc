@@ -101,10 +101,12 @@ void Node::start() {
   for (const auto& cpu : cpus_) cpu->core->start();
   kernel_.start();
   arm();
+  // A node that waits for another's answer has no event to bring it to the limit.
+  if (limit_ < context_.clock.cycle_at(longest_run)) host_.activate_at(context_.id, limit_);
 }
 
 void Node::activate(Cycle now) {
-  if (now != armed_) return;
+  if (now != armed_ && now != limit_) return;
   armed_ = never;
   progress_.reached(now);
   timeline_.enter(now);

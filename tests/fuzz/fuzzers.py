@@ -187,6 +187,7 @@ JUNK = [
     "9" * 999,
 ]
 JUNK += ["0", "1", "4x4", "2,2:2", "1,1,1,1", "0x0", "65536x65536", "0-3", "a=1", "=", '"', "8 8"]
+JUNK += ["rv64gc", "rv64i", "rv64gcv_xbgas,rv64gc", "rv32gc", "rv64_"]
 # These name files, or would make the run a different one.
 NOT_FUZZED = {"program", "out", "stdin", "os.writable", "nodes", "node.accelerator", "limit.cycles"}
 
@@ -212,7 +213,7 @@ def settings(trial):
     keys = trial.random.sample(sorted(known.keys() - NOT_FUZZED), trial.random.randint(1, 8))
     changes = {key: value_for(trial.random, known[key]["accepts"]) for key in keys}
     summary = with_script(trial, 1, changes | {"limit.cycles": 10**7})
-    excused = "memory.size|os.output_limit|alloc.limit|xbgas.heap"
+    excused = "memory.size|os.output_limit|alloc.limit|xbgas.heap|see .*migration.mode"
     assert summary["status"] in ("ok", "refused", "limit") or re.search(
         excused, summary["message"]
     ), (changes, summary["message"])

@@ -58,7 +58,7 @@ static const struct Call {
     {SYS_rt_sigtimedwait, "bbb8"},
     {SYS_uname, "b"}, {SYS_getresuid, "bbb"}, {SYS_prlimit64, "t.bb"}, {SYS_getrusage, "ib"},
     {SYS_times, "b"}, {SYS_sysinfo, "b"}, {SYS_prctl, ".b"}, {SYS_getpid, ""}, {SYS_acct, "0"},
-    {9202, ".n"}, {9300, "L"}, {9301, ""}, {9302, ""}, {9400, ""}, {9402, ""},
+    {9202, ".n"}, {9300, "L"}, {9301, ""}, {9302, ""}, {9400, ""}, {9500, ""}, {9402, ""},
     // clang-format on
 };
 
@@ -161,6 +161,10 @@ static void* fuzz(void* unused) {
     const char* kind = call->arguments;
     uint64_t given[6];
     for (int index = 0; index < 6; ++index) given[index] = argument(*kind ? *kind++ : '.');
+    // On some machines this sends the thread to another core.
+    if (one_in(4))
+      __asm__ volatile(
+          ".option push; .option arch, +v; vsetivli zero, 1, e8, m1, ta, ma; .option pop");
     make(call->number, given);
     recover(call->number, given);
   }

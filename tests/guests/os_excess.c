@@ -175,6 +175,8 @@ static void long_sleeps(char** unused) {
   for (int round = 0; round < 3; ++round) nanosleep(&(struct timespec){7000000, 0}, NULL);
 }
 
+static void ask_node_1(char** unused) { CHECK(xbgas_load64(2, (void*)unused) != 1); }
+
 // ---- Instructions.
 
 static void wait_for_interrupt(char** unused) { __asm__ volatile("wfi"); }
@@ -215,6 +217,7 @@ int main(int argc, char** argv) {
   CASE(fill_memory);
   CASE(fill_memory_in_one_call);
   CASE(long_sleeps);
+  CASE(ask_node_1);
   CASE(wait_for_interrupt);
   CASE(offload_nowhere);
   CASE(trap_for_ever);

@@ -10,14 +10,14 @@ import pytest
 
 import farside
 from farside import programs
-from support import FARSIDE
+from support import BUILTIN, FARSIDE
 
 QUICK = {"core.timing": "none", "memory.size": "64MiB", "limit.cycles": 10**8}
 
 
 @pytest.fixture(scope="session")
 def excess(guest):
-    return guest("os_excess.c")
+    return guest("os_excess.c", "-s")
 
 
 def listing(folder):
@@ -101,6 +101,13 @@ def test_simulated_time_never_wraps(run, excess):
     result = run(excess, "long_sleeps", status="limit")
     assert result.cycles == 9_000_000 * 2_000_000_000
     assert "9,000,000 simulated seconds" in result.summary["warnings"][0]
+
+
+def test_the_cycle_limit_stops_a_node_that_awaits_an_answer(run, excess, engine):
+    """Node 1 exits, and node 0's request takes longer to reach it than the run may."""
+    settings = BUILTIN | {"network.link_latency": "1ms", "limit.cycles": 10**6}
+    result = run(excess, "ask_node_1", nodes=2, settings=settings, status="limit", engine=engine)
+    assert (result.cycles, result.exit_codes) == (10**6, [None, 0])
 
 
 def with_little_memory(mebibytes, *words):
