@@ -19,7 +19,10 @@ AllocationEngine::Region region_of(const Area& area) {
 
 EnginePages::EnginePages(Process& process)
     : process_(process), memory_(process.memory), engine_(*process.space.engine) {
-  process.node.timeline.at<&EnginePages::start>(0, Unit::os, this, engine_.boot(*this));
+  Timeline& timeline = process.node.timeline;
+  // Time has started by the library's first background work, which booting queues for cycle 0.
+  timeline.at<&EnginePages::start>(0, Unit::os, this, 0);
+  timeline.at<&EnginePages::start>(0, Unit::os, this, engine_.boot(*this));
 }
 
 void EnginePages::start(std::uint64_t boot_cycles) {

@@ -63,8 +63,15 @@ MACHINES = {
 }
 
 
+# A thread must move to another core for its vector instructions, and home for each call or fault.
+MIGRATING = {"core.isa": "rv64gc_xbgas", "migration.mode": "fast", "migration.time_slice": "2us"}
+
+
 def machine(random):
-    return {key: random.choice(values) for key, values in MACHINES.items()}
+    chosen = {key: random.choice(values) for key, values in MACHINES.items()}
+    if random.random() < 0.3:
+        chosen |= MIGRATING | {"migration.fifo": random.choice([1, 5])}
+    return chosen
 
 
 class Step(NamedTuple):

@@ -10,7 +10,7 @@ import pytest
 
 import farside
 from farside import programs
-from support import BUILTIN, FARSIDE
+from support import BUILTIN, FARSIDE, ROOT
 
 QUICK = {"core.timing": "none", "memory.size": "64MiB", "limit.cycles": 10**8}
 
@@ -81,6 +81,13 @@ def test_a_run_warns_of_a_limit(run, excess, case, expected):
 def test_a_run_fails_with_the_cause(run, excess, case, expected):
     result = run(excess, case, settings=QUICK | {"node.accelerator": "on"}, status="failed")
     assert expected in result.message
+
+
+def test_a_library_that_traps_in_its_first_background_work_fails_the_run(run):
+    trap = "bool alloc_background(void) { __builtin_trap(); }"
+    Path("library.c").write_text(f'#include "{ROOT}/workloads/alloc/ultrafast.c"\n{trap}\n')
+    settings = {"alloc.mode": "engine", "alloc.library": "library.c"}
+    assert "in alloc_background" in run("sortmix", settings=settings, status="failed").message
 
 
 def test_links_do_not_multiply_the_output(run, excess):
