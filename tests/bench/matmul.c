@@ -11,7 +11,7 @@ int bench(void) {
   // Through volatiles, so that it is compiled for any size, as in the workload.
   double* volatile a = matrices[0];
   volatile size_t side = SIDE;
-  fill(a, side);
+  fill_with_digits(a, 2 * side * side);
   for (int round = 0; round < ROUNDS; ++round) multiply_vector(a + SIZE + SIZE, a, a + SIZE, side);
   return 0;
 }

@@ -3,7 +3,6 @@
 CLUSTER = {"nodes": 64}
 ACCELERATED = {"preset": "rab"}
 MIGRATING = {"preset": "migration"}
-MIGRATING = {"preset": "migration"}
 VECTORS = {"preset": "araos"}
 
 LARGE = {
@@ -13,7 +12,6 @@ LARGE = {
     "bfs": (CLUSTER, "256 8"),
     "collectives": (CLUSTER, "64 4"),
     "dgemm": (MIGRATING, "trap 43 1400 100"),
-    "dgemm": (MIGRATING, "trap 43 1000 100"),
     "faces": (ACCELERATED, ""),
     "forest": (ACCELERATED, "16 28 10 10000"),
     "gather": (CLUSTER, "4096"),
@@ -35,7 +33,6 @@ LARGE = {
     "random_get": (CLUSTER, "2048"),
     "random_put": (CLUSTER, "2048"),
     "round-trip": (MIGRATING, "trap 20000"),
-    "round-trip": (MIGRATING, "trap 50000"),
     "scatter": (CLUSTER, "4096"),
     "sortmix": ({}, "65536 4"),
     "spmv": ({}, "15000"),
