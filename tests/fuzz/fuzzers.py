@@ -68,7 +68,7 @@ class Trial:
 
 def calls(trial):
     settings = accesses.machine(trial.random) | {
-        "program": trial.guest("fuzz_calls.c", "-s"),
+        "program": trial.guest("fuzz_calls.c"),
         "args": f'{trial.seed} 1000 "{trial.folder}"',
         "env": f'"LIBRARY={LIBRARIES / "integrity"}"',
         "nodes": trial.random.choice([1, 2]),
@@ -87,7 +87,7 @@ def instructions(trial, where="core 1000"):
     unit, count = where.split()
     settings = accesses.machine(trial.random) | {
         "program": trial.guest(
-            "fuzz_instructions.c", "-march=rv64gcv", "-fno-vectorize", "-fno-slp-vectorize", "-s"
+            "fuzz_instructions.c", "-march=rv64gcv", "-fno-vectorize", "-fno-slp-vectorize"
         ),
         "args": f"{trial.seed} {count} {unit}",
         "node.accelerator": "on",
@@ -152,7 +152,7 @@ def with_script(trial, phases, changes):
         trial.random, settings["nodes"], phases, settings["node.accelerator"] == "on"
     )
     (trial.folder / "steps").write_bytes(script.packed())
-    program = trial.guest("accesses.c", "-march=rv64gcv", "-s")
+    program = trial.guest("accesses.c", "-march=rv64gcv")
     summary = trial.run({"program": program, "stdin": "../steps", "limit.cycles": 10**8} | settings)
     if summary["status"] == "ok":
         script.check(trial.folder / "out")

@@ -37,5 +37,5 @@ def test_mixed_accesses_under_merlin_and_memhierarchy(run, guest, seed):
     settings = accesses.machine(random) | {"core.timing": "inorder", "stdin": "steps"}
     script = accesses.Script(random, 2, 3, settings["node.accelerator"] == "on")
     Path("steps").write_bytes(script.packed())
-    program = guest("accesses.c", "-march=rv64gcv", "-s")
+    program = guest("accesses.c", "-march=rv64gcv")
     script.check(run(program, nodes=2, settings=settings, engine="sst").path)

@@ -17,7 +17,7 @@ QUICK = {"core.timing": "none", "memory.size": "64MiB", "limit.cycles": 10**8}
 
 @pytest.fixture(scope="session")
 def excess(guest):
-    return guest("os_excess.c", "-s")
+    return guest("os_excess.c")
 
 
 def listing(folder):

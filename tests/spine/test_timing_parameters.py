@@ -267,7 +267,7 @@ def cycles(guest, tmp_path_factory):
         command, settings, changes = SCENES[name]
         program, *args = command.split()
         cluster = farside.Cluster(settings=settings | ({key: changes[key]} if key else {}))
-        program = guest("timing.c", "-s") if program == "timing" else program
+        program = guest("timing.c") if program == "timing" else program
         result = cluster.run(program, args, engine=engine, out=tmp_path_factory.mktemp(name))
         assert result.ok, result.message
         return result.cycles
