@@ -3,10 +3,10 @@
 import functools
 import itertools
 import math
-import os
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,20 +58,11 @@ class Timed:
 
 
 def cost_of(command, **options):
-    began = time.perf_counter()
-    with subprocess.Popen(
-        command,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        **options,
-    ) as process:
-        said = process.stderr.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{said}")
-    wall = time.perf_counter() - began
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024 / 1e6)
+    timer = [sys.executable, "-S", HERE / "timer.py"]
+    done = subprocess.run([*timer, *command], capture_output=True, text=True, **options)
+    if done.returncode != 0:
+        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+    return Cost(*map(float, done.stdout.split()))
 
 
 class Rig:
