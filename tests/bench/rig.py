@@ -144,7 +144,7 @@ class Rig:
         return 1 / self._spike_rates[-1]
 
     def spike_mips(self):
-        return statistics.median(self._spike_rates or [float("nan")]) / 1e6
+        return statistics.median(self._spike_rates or [1 / self.spike_instruction()]) / 1e6
 
     def in_spike_instructions(self, count, short, long, **how):
         """The host time of one event, such as a remote update."""
