@@ -1,5 +1,6 @@
 """Who allocates a page changes time and placement, and nothing that a program computes."""
 
+import functools
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,8 @@ ON_OTHER_UNITS = [
     *(("araos", name, ["vector", *args]) for name, args in VECTOR_WORKLOADS.items()),
     ("araos", "switches", ["vector", 10]),
     *(("rab", name, args) for name, args in ACCELERATOR_WORKLOADS.items()),
+    ("migration", "dgemm", ["trap", 16, 2, 1, 0, 1]),
+    ("migration", "round-trip", ["trap", 3]),
 ]
 each_system = pytest.mark.parametrize(("mode", "library"), SYSTEMS)
 
@@ -43,20 +46,20 @@ def test_the_memory_cases_hold_under_the_os(run, program):
 
 
 @each_system
-def test_workloads_verify(run, mode, library):
-    """Each system takes a different quarter of the workloads, unless every case is asked for."""
-    step = 1 if EVERY_CASE else 4
+def test_workloads_verify(run, mode, library, engine):
+    """Each system takes a different share of the workloads, unless every case is asked for."""
+    step = 1 if EVERY_CASE else 4 if engine == "embedded" else 14
     first = SYSTEMS.index((mode, library)) % step
+    settings = using(mode, library, **BUILTIN)
     for nodes, workloads in [(1, ALONE), (3, ON_THREE_NODES)]:
         for name, args in list(workloads.items())[first::step]:
-            result = run(name, *args.split(), nodes=nodes, settings=using(mode, library))
+            result = run(name, *args.split(), nodes=nodes, settings=settings, engine=engine)
             assert result.stdout().endswith("verification passed\n")
             assert " placed 0 pages" not in libraries.summary(result)
 
 
 @each_system
-@pytest.mark.parametrize("engine", ["embedded", pytest.param("sst", marks=pytest.mark.sst)])
-def test_vector_and_accelerator_workloads_verify(run, mode, library, engine):
+def test_workloads_for_other_units_verify(run, mode, library, engine):
     """Each system takes one workload on each engine, unless every case is asked for."""
     turn = SYSTEMS.index((mode, library)) + (len(VECTOR_WORKLOADS) if engine == "sst" else 0)
     cases = ON_OTHER_UNITS if EVERY_CASE else [ON_OTHER_UNITS[turn % len(ON_OTHER_UNITS)]]
@@ -69,8 +72,9 @@ def test_vector_and_accelerator_workloads_verify(run, mode, library, engine):
 
 
 @each_system
-def test_the_oss_own_memory_tests_pass(run, guest, mode, library):
-    settings = using(mode, library, **{"node.cores": 2, "mmu.l2tlb.entries": 64})
+def test_the_oss_own_memory_tests_pass(run, guest, mode, library, engine):
+    run = functools.partial(run, engine=engine)
+    settings = using(mode, library, **BUILTIN, **{"node.cores": 2, "mmu.l2tlb.entries": 64})
     process, remote = guest("os_process.c", "-g"), guest("os_remote.c", "-g")
     for case in ("replace", "straddle"):
         run(process, case, settings={**settings, "mmu.walk_cache.entries": 4})
@@ -78,7 +82,9 @@ def test_the_oss_own_memory_tests_pass(run, guest, mode, library):
     for case in ("fresh", "contend"):
         run(remote, case, nodes=2, settings=settings)
     Path("given").write_text("one\ntwo\n")
-    printed = (run(guest("os_abi.c"), "mappings", settings=how).stdout() for how in ({}, settings))
+    printed = (
+        run(guest("os_abi.c"), "mappings", settings=how).stdout() for how in (BUILTIN, settings)
+    )
     assert len(set(printed)) == 1
 
 
