@@ -45,6 +45,7 @@ target_link_libraries(farside-models PRIVATE spike)
 compile_against_spike(isa/hart.cc)
 compile_against_spike(isa/multiply_add.cc)
 compile_against_spike(isa/unit_status.cc)
+include(cmake/vdso.cmake)
 set_source_files_properties(components/node/result_folder.cc PROPERTIES
                             COMPILE_DEFINITIONS FARSIDE_VERSION="${PROJECT_VERSION}")
 

@@ -26,6 +26,8 @@ struct CoreSet : Params {
   std::string accelerator_isa =
       text("migration.isa", "rv64gcv_xbgas",
            "The ISA of the accelerator cores, or a list with one for each", if_migrating);
+  std::uint64_t vector_bits =
+      count("vector.vlen", "128", {128, 4096, true}, "Bits in a vector register");
   std::vector<isa::Extensions> isas = read_isas();  // One for each core that is built.
 
   CoreId all() const { return static_cast<CoreId>(isas.size()); }

@@ -1,5 +1,7 @@
-// Where frames fall in the L2 and in DRAM. Both memory models are built from these keys.
+// Where frames fall in the caches and in DRAM. Both memory models are built from these keys.
 #pragma once
+
+#include <array>
 
 #include "components/base/memory_port.h"
 
@@ -8,6 +10,29 @@ namespace farside {
 struct L2Shape : Params {
   Bytes capacity = size("l2.size", "8MiB", {1024, 1 << 30}, "The node's shared cache");
   std::uint64_t ways = count("l2.ways", "8", {1, 64}, "Associativity");
+};
+
+struct CacheShape {
+  Bytes size;
+  std::uint64_t ways;
+  Bytes line;
+};
+
+// What the kernel tells a program of its caches.
+struct CacheShapes : Params {
+  Bytes line = nested<MemoryShape>().line;
+  CacheShape l1i{
+      size("l1i.size", "16KiB", {64, 16 << 20}, "Each core's instruction cache", if_timed),
+      count("l1i.ways", "8", {1, 64}, "Associativity", if_timed),
+      choice<bool>("l1i.line", {"whole", "half"},
+                   "How much of a memory.line each of its lines holds", if_timed)
+          ? line / 2
+          : line};
+  CacheShape l1d{size("l1d.size", "16KiB", {64, 16 << 20}, "Each core's data cache", if_timed),
+                 count("l1d.ways", "8", {1, 64}, "Associativity", if_timed), line};
+  CacheShape l2{nested<L2Shape>().capacity, nested<L2Shape>().ways, line};
+
+  std::array<CacheShape, 3> all() const { return {l1i, l1d, l2}; }
 };
 
 // Consecutive rows lie in consecutive banks.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "components/base/memory_geometry.h"
 #include "components/memory/l1_cache.h"
 
 namespace farside {
@@ -39,29 +40,26 @@ class SnoopBus final : public CoherentPort {
 
 // The xBGAS paper's Table III gives the sizes and ways; load-to-use latency is CVA6's.
 struct L1Params : Params {
-  Bytes line = nested<MemoryShape>().line;
+  CacheShapes shapes = nested<CacheShapes>();
+  Bytes line = shapes.line;
   Cycle miss_latency =
       cycles("l1.miss_latency", "0", {0, 1000},
              "What each L1 adds to a miss, to ask for the line and take it in", if_timed);
   bool random_victims = choice<bool>("l1.replacement", {"lru", "random"}, "In both L1s", if_timed);
-  L1Cache::Shape instruction{
-      .name = "l1i",
-      .size = size("l1i.size", "16KiB", {64, 16 << 20}, "Each core's instruction cache", if_timed),
-      .ways = count("l1i.ways", "8", {1, 64}, "Associativity", if_timed),
-      .line = choice<bool>("l1i.line", {"whole", "half"},
-                           "How much of a memory.line each of its lines holds", if_timed)
-                  ? line / 2
-                  : line,
-      .latency = 1,
-      .miss_slots = 1,
-      .store_buffer = 0,
-      .miss_latency = miss_latency,
-      .random_victims = random_victims,
-      .line_below = line};
+  L1Cache::Shape instruction{.name = "l1i",
+                             .size = shapes.l1i.size,
+                             .ways = shapes.l1i.ways,
+                             .line = shapes.l1i.line,
+                             .latency = 1,
+                             .miss_slots = 1,
+                             .store_buffer = 0,
+                             .miss_latency = miss_latency,
+                             .random_victims = random_victims,
+                             .line_below = line};
   L1Cache::Shape data{
       .name = "l1d",
-      .size = size("l1d.size", "16KiB", {64, 16 << 20}, "Each core's data cache", if_timed),
-      .ways = count("l1d.ways", "8", {1, 64}, "Associativity", if_timed),
+      .size = shapes.l1d.size,
+      .ways = shapes.l1d.ways,
       .line = line,
       .latency =
           cycles("l1d.latency", "3", {1, 1000}, "From a load that hits to its first use", if_timed),

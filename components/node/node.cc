@@ -27,7 +27,7 @@ std::vector<Statistic> Node::statistics() {
 }
 
 Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts& parts)
-    : hart(static_cast<unsigned>(settings.vector_bits)),
+    : hart(static_cast<unsigned>(settings.cores.vector_bits)),
       mmu(parts.mmu({node.context_, node.space_, id, &hart})),
       l1i(settings.l1.instruction, id, node.bus_, node.registry_),
       l1d(settings.l1.data, id, node.bus_, node.registry_),

@@ -50,8 +50,6 @@ class Node {
                "node.cores>1 or migration.mode=affinity|fast");
     Cycle limit = cycles("limit.cycles", "0", {0, 1'000'000'000'000'000},
                          "Stops the run there; 0 for no limit");
-    std::uint64_t vector_bits =
-        count("vector.vlen", "128", {128, 4096, true}, "Bits in a vector register");
     Cycle nic_latency = nested<NicLatency>().value;
     MemoryShape memory = nested<MemoryShape>();
     L1Params l1 = nested<L1Params>();

@@ -34,6 +34,11 @@ class ElfFile {
     check_header();
   }
 
+  ElfFile(std::string name, std::span<const std::byte> bytes)
+      : path_(std::move(name)), bytes_(bytes.begin(), bytes.end()) {
+    check_header();
+  }
+
   [[noreturn]] void refuse(const std::string& why) const {
     throw InputError("program '", path_, "' ", why);
   }

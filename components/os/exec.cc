@@ -6,6 +6,7 @@
 #include "components/base/text.h"
 #include "components/os/layout.h"
 #include "components/os/signal_frame.h"
+#include "components/os/vdso/vdso.h"
 #include "isa/registers.h"
 
 namespace farside {
@@ -49,6 +50,20 @@ class StackBuilder {
   Address top_ = layout::stack_top;
 };
 
+// The entries of the auxiliary vector that are particular to RISC-V.
+void describe_machine(const ProcessParams& params, std::vector<std::uint64_t>& table) {
+  const auto runs_vdso = [](isa::Extensions core) { return isa::includes(core, vdso_needs); };
+  if (std::ranges::all_of(params.cores.isas, runs_vdso))
+    table.insert(table.end(), {AT_SYSINFO_EHDR, layout::vdso});
+  std::uint64_t key = AT_L1I_CACHESIZE;  // Each level's size and geometry follow in turn.
+  for (const CacheShape& cache : params.caches) {
+    table.insert(table.end(), {key, cache.size, key + 1, cache.ways << 16 | cache.line});
+    key += 2;
+  }
+  table.insert(table.end(), {AT_L3_CACHESIZE, 0, AT_L3_CACHEGEOMETRY, 0, AT_MINSIGSTKSZ,
+                             least_signal_stack(params.cores)});
+}
+
 Address build_stack(Process& process) {
   const Program& program = *process.program;
   StackBuilder stack(process);
@@ -67,6 +82,7 @@ Address build_stack(Process& process) {
   }
   table.push_back(0);
 
+  describe_machine(process.params, table);
   constexpr std::uint64_t user = Process::user;
   const std::array<std::uint64_t, 2> entropy{process.random(), process.random()};
   // clang-format off
@@ -96,7 +112,7 @@ Context load(Process& process) {
 
   Context context{.pc = process.program->entry};
   context.x[isa::reg::sp] = build_stack(process);
-  memory.load(signal_return_page());
+  memory.load(vdso().segments.front());
   // How xBGAS runtimes learn about the machine.
   context.e[10] = process.node.id;
   context.e[11] = process.params.nodes;

@@ -6,7 +6,7 @@
 //   0x001f_ffff_f000  one page for the xBGAS barrier
 //   0x0020_0000_0000  the symmetric heap
 //   0x003f_0000_0000  the top of the mmap areas, which grow down
-//   0x003f_ffff_f000  the top of the main stack, then one page that signal handlers return to
+//   0x003f_ffff_f000  the top of the main stack, then one page for the vDSO
 #pragma once
 
 #include "components/base/sv39.h"
@@ -21,7 +21,7 @@ inline constexpr Address barrier = symmetric_heap - page_size;
 inline constexpr Address exit_request = barrier - page_size;  // For shmem_global_exit().
 inline constexpr Address mmap_top = 0x3f'0000'0000;
 inline constexpr Address stack_top = sv39::user_end - page_size;
-inline constexpr Address signal_return = stack_top;
+inline constexpr Address vdso = stack_top;
 // Programs for xBGAS's Spike store here on each side of what they measure.
 inline constexpr Address spike_marker = 0xc000'0000'0000'0000;
 

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "components/base/finding.h"
+#include "components/base/memory_geometry.h"
 #include "components/base/shmem_params.h"
 #include "components/os/futexes.h"
 #include "components/os/namespace_table.h"
@@ -51,6 +52,7 @@ struct ProcessParams : Params {
                               "Address space set aside for symmetric objects");
   ShmemParams shmem = nested<ShmemParams>();
   CoreSet cores = nested<CoreSet>();
+  std::array<CacheShape, 3> caches = nested<CacheShapes>().all();
   isa::xbgas::Dialect dialect = nested<DialectChoice>().value;
   KernelCosts costs = nested<KernelCosts>();
   PagingParams paging = nested<PagingParams>();
@@ -70,8 +72,7 @@ class Accelerator;
 class Files;
 
 struct Process {
-  static constexpr std::uint32_t user = 1000;                    // And group.
-  static constexpr std::int64_t calendar_start = 1'735'689'600;  // 1 January 2025.
+  static constexpr std::uint32_t user = 1000;  // And group.
   static constexpr std::size_t most_threads = 4096;
 
   // Throws InputError for a program that is unusable or does not fit.

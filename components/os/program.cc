@@ -12,6 +12,7 @@
 #include "components/os/elf_file.h"
 #include "components/os/layout.h"
 #include "components/os/sha256.h"
+#include "components/os/vdso/vdso.h"
 
 namespace farside {
 
@@ -30,29 +31,27 @@ bool is_safe_to_demangle(std::string_view name) {
 
 }  // namespace
 
-class Program::File : public ElfFile {
-  using ElfFile::ElfFile;
-};
-
 std::shared_ptr<const Program> Program::load(const std::string& path) {
   static std::mutex mutex;
   static std::map<std::string, std::weak_ptr<const Program>> loaded;
   const std::scoped_lock lock(mutex);
   std::shared_ptr<const Program> program = loaded[path].lock();
-  if (!program) loaded[path] = program = std::make_shared<Program>(path);
-  return program;
+  if (program) return program;
+  const auto fresh = std::make_shared<Program>(ElfFile(path), layout::pie_base, layout::barrier);
+  std::ranges::copy(vdso().functions_, std::back_inserter(fresh->functions_));
+  loaded[path] = fresh;
+  return fresh;
 }
 
-Program::Program(const std::string& path) {
-  const File file(path);
-  bias = file.header.e_type == ET_DYN ? layout::pie_base : 0;
+Program::Program(const ElfFile& file, Address base, Address limit) {
+  bias = file.header.e_type == ET_DYN ? base : 0;
   entry = bias + file.header.e_entry;
-  read_segments(file);
+  read_segments(file, limit);
   read_symbols(file);
   sha256 = farside::sha256(file.all());
 }
 
-void Program::read_segments(const File& file) {
+void Program::read_segments(const ElfFile& file, Address limit) {
   const auto headers = file.table<Elf64_Phdr>(file.header.e_phoff, file.header.e_phnum);
   header_count = headers.size();
   if (std::ranges::count(headers, PT_INTERP, &Elf64_Phdr::p_type) != 0) {
@@ -66,11 +65,11 @@ void Program::read_segments(const File& file) {
     if (header.p_type != PT_LOAD || header.p_memsz == 0) continue;
     const std::span<const std::byte> bytes = file.range(header.p_offset, header.p_filesz);
     const Address start = bias + header.p_vaddr;
-    if (start < previous_end || start >= layout::barrier ||
-        header.p_memsz > layout::barrier - start || header.p_filesz > header.p_memsz) {
+    if (start < previous_end || start >= limit || header.p_memsz > limit - start ||
+        header.p_filesz > header.p_memsz) {
       file.refuse(concat("has a segment at ", hex(header.p_vaddr),
                          " that overlaps another or lies outside ", hex(layout::lowest), " to ",
-                         hex(layout::barrier), "; link it as a Linux program"));
+                         hex(limit), "; link it as a Linux program"));
     }
     previous_end = start + header.p_memsz;
     if (file.header.e_phoff - header.p_offset < header.p_filesz) {
@@ -102,7 +101,7 @@ void Program::read_segments(const File& file) {
   }
 }
 
-void Program::read_symbols(const File& file) {
+void Program::read_symbols(const ElfFile& file) {
   constexpr std::size_t longest_name = 4096;
   const auto sections = file.table<Elf64_Shdr>(file.header.e_shoff, file.header.e_shnum);
   const auto table = std::ranges::find(sections, SHT_SYMTAB, &Elf64_Shdr::sh_type);
@@ -113,7 +112,7 @@ void Program::read_symbols(const File& file) {
   for (const Elf64_Sym& symbol :
        file.table<Elf64_Sym>(table->sh_offset, table->sh_size / sizeof(Elf64_Sym))) {
     if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF ||
-        symbol.st_name >= names_.size())
+        symbol.st_name >= names_.size() || bias + symbol.st_value >= segments.back().end)
       continue;
     const auto name = std::string_view(names_).substr(symbol.st_name, longest_name);
     functions_.push_back({bias + symbol.st_value, symbol.st_size, name.substr(0, name.find('\0'))});
@@ -129,8 +128,8 @@ std::uint32_t Program::function_at(Address address) const {
   const auto after = std::ranges::upper_bound(functions_, address, {}, &Function::start);
   if (after == functions_.begin()) return 0;
   const Function& function = after[-1];
-  const bool inside =
-      function.size == 0 ? after != functions_.end() : address - function.start < function.size;
+  const bool inside = function.size == 0 ? after != functions_.end() && after->start < layout::vdso
+                                         : address - function.start < function.size;
   return inside ? static_cast<std::uint32_t>(after - functions_.begin()) : 0;
 }
 

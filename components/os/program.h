@@ -11,6 +11,8 @@
 
 namespace farside {
 
+class ElfFile;
+
 class Program final : public SharedCode {
  public:
   // The pages of one loadable segment. Those past `contents` are zero.
@@ -22,7 +24,8 @@ class Program final : public SharedCode {
 
   // Throws InputError with the cause and the fix. Safe to call from several threads.
   static std::shared_ptr<const Program> load(const std::string& path);
-  explicit Program(const std::string& path);
+  // A position-independent file is loaded at `base`. Every segment must end by `limit`.
+  Program(const ElfFile& file, Address base, Address limit);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
@@ -45,12 +48,11 @@ class Program final : public SharedCode {
     std::string_view name;
   };
 
-  class File;
-  void read_segments(const File& file);
-  void read_symbols(const File& file);
+  void read_segments(const ElfFile& file, Address limit);
+  void read_symbols(const ElfFile& file);
 
   std::string names_;
-  std::vector<Function> functions_;  // By address.
+  std::vector<Function> functions_;  // By address, with the vDSO's last.
 };
 
 }  // namespace farside

@@ -202,11 +202,9 @@ Turn Scheduler::schedule(CoreId id, Bill& bill) {
   find_cores_for_queue();
   if (tick_period_ != 0 && !is_hidden(id)) serve_tick(id, bill);
 
-  slot.running_since = slot.busy() ? timeline_.now() : never;
+  slot.running_since = slot.busy() || slot.waits() ? timeline_.now() : never;
   if (slot.busy()) return {Turn::Kind::run, thread_reserver(slot.thread->id), switched};
-  if (slot.thread != nullptr && slot.thread->state == State::store) {
-    return {Turn::Kind::wait, thread_reserver(slot.thread->id)};
-  }
+  if (slot.waits()) return {Turn::Kind::wait, thread_reserver(slot.thread->id)};
   slot.slept = true;
   return {Turn::Kind::idle};
 }

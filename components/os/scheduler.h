@@ -43,7 +43,8 @@ class Scheduler {
   Thread* on_core(CoreId core) const { return cores_[core].thread; }
   // The thread's registers, wherever they are now.
   Context context_of(const Thread& thread) const;
-  // Cycles spent on a core, in the program or the kernel, by one thread or by all so far.
+  // Cycles spent on a core by one thread, or by all so far: in the program, wrs.nto included, or in
+  // the kernel.
   Cycle cpu_time(const Thread& thread) const;
   Cycle cpu_time() const;
 
@@ -71,9 +72,14 @@ class Scheduler {
   std::size_t live_threads() const { return live_; }
   unsigned busy_cores() const;
   // No thread can run again unless another node stores to this one.
-  bool all_blocked() const { return runnable_ == 0 && timed_waits_ == 0; }
+  bool all_blocked() const {
+    return runnable_ == 0 && timed_waits_ == 0 &&
+           (cpu_timers_ == 0 || std::ranges::none_of(cores_, &Slot::waits));
+  }
   // Counts timers that are set to send a signal.
-  void expect_wakeups(int change) { timed_waits_ += change; }
+  void expect_wakeups(int change, bool on_cpu_time = false) {
+    (on_cpu_time ? cpu_timers_ : timed_waits_) += change;
+  }
 
  private:
   struct Slot {
@@ -94,6 +100,7 @@ class Scheduler {
     bool slept = false;     // Its thread has been blocked in the kernel since it last ran.
 
     bool busy() const { return thread != nullptr && thread->state == Thread::State::runnable; }
+    bool waits() const { return thread != nullptr && thread->state == Thread::State::store; }
   };
 
   bool may_run(const Thread& thread, CoreId core) const {
@@ -129,7 +136,7 @@ class Scheduler {
   std::map<ThreadId, Thread> threads_;
   std::deque<Thread*> queue_;
   ThreadId next_id_ = first_thread;
-  std::size_t live_ = 0, runnable_ = 0, timed_waits_ = 0;
+  std::size_t live_ = 0, runnable_ = 0, timed_waits_ = 0, cpu_timers_ = 0;
   Cycle cpu_time_ = 0;
   bool started_ = false;
 };

@@ -1,9 +1,7 @@
 #include "components/os/signal_frame.h"
 
-#include <cstring>
-
 #include "components/base/text.h"
-#include "components/os/layout.h"
+#include "components/os/vdso/vdso.h"
 #include "isa/registers.h"
 
 namespace farside {
@@ -94,16 +92,9 @@ void pop_frame(Call& call, isa::Hart& hart) {
 
 }  // namespace
 
-const Program::Segment& signal_return_page() {
-  static const Program::Segment page = [] {
-    // li a7, 139; ecall. Unwinders know a signal frame by these very words.
-    constexpr std::array<std::uint32_t, 2> code{0x08b00893, 0x00000073};
-    std::vector<std::byte> contents(page_size);
-    std::memcpy(contents.data(), code.data(), sizeof code);
-    return Program::Segment{layout::signal_return, layout::signal_return + page_size,
-                            sv39::readable | sv39::executable, contents};
-  }();
-  return page;
+Bytes least_signal_stack(const CoreSet& cores) {
+  const Bytes vectors = sizeof(VectorRecord) + 32 * cores.vector_bits / 8;
+  return align_up(sizeof(Frame) + vectors + sizeof(ExtendedRecord), 16) + 16;
 }
 
 bool enter_handler(Call& call, const SignalInfo& info) {
@@ -121,7 +112,7 @@ bool enter_handler(Call& call, const SignalInfo& info) {
     return false;
   }
   hart.pc = action.handler & ~Address{1};
-  hart.x[isa::reg::ra] = layout::signal_return;
+  hart.x[isa::reg::ra] = vdso().entry;
   hart.x[isa::reg::sp] = frame;
   hart.x[isa::reg::a0] = info.number;
   hart.x[isa::reg::a1] = frame;

@@ -5,8 +5,8 @@
 
 namespace farside {
 
-// The page that every handler returns to, at layout::signal_return.
-const Program::Segment& signal_return_page();
+// A stack of this size can take any frame, however it is aligned.
+Bytes least_signal_stack(const CoreSet& cores);
 
 // Sends the calling thread to the signal's handler. False if its stack cannot take the frame.
 bool enter_handler(Call& call, const SignalInfo& info);

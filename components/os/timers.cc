@@ -9,7 +9,7 @@ bool counts_cpu_time(const Timers::Timer& timer) { return timer.clock == CLOCK_P
 
 // Such a timer may yet wake a process whose threads are all blocked.
 bool will_signal(const Timers::Timer& timer) {
-  return timer.expires != never && timer.signal.number != 0 && !counts_cpu_time(timer);
+  return timer.expires != never && timer.signal.number != 0;
 }
 
 }  // namespace
@@ -41,9 +41,9 @@ void Timers::set(int id, Setting setting) {
 
 void Timers::arm(int id, Cycle expires) {
   Timer& timer = timers_.at(id);
-  scheduler_.expect_wakeups(will_signal(timer) ? -1 : 0);
+  scheduler_.expect_wakeups(will_signal(timer) ? -1 : 0, counts_cpu_time(timer));
   timer.expires = expires;
-  scheduler_.expect_wakeups(will_signal(timer) ? 1 : 0);
+  scheduler_.expect_wakeups(will_signal(timer) ? 1 : 0, counts_cpu_time(timer));
   if (expires == never) return;
   // Events cannot be withdrawn, so a timer that is put off keeps the one that it has.
   const Cycle due = counts_cpu_time(timer) ? timeline_.now() + tick_ : expires;

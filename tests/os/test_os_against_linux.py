@@ -5,23 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT
-
-GUESTS = ROOT / "tests" / "guests"
-
-
-def build_with_gcc(folder, driver, source, *options):
-    program = folder / Path(source).stem
-    command = [f"riscv64-linux-gnu-{driver}", "-O1", "-w", GUESTS / source, *options]
-    subprocess.run([*command, "-o", program], check=True, capture_output=True)
-    return program
-
 
 @pytest.fixture(scope="session", params=["musl", "glibc"])
-def abi(request, guest, tmp_path_factory):
-    if request.param == "musl":
-        return guest("os_abi.c")
-    return build_with_gcc(tmp_path_factory.mktemp("glibc"), "gcc", "os_abi.c", "-static", "-lm")
+def abi(request, guest, gcc_guest):
+    return guest("os_abi.c") if request.param == "musl" else gcc_guest("os_abi.c", "-static", "-lm")
 
 
 def under_qemu(program, *args, **how):
@@ -41,14 +28,14 @@ def test_calls_return_what_linux_returns(run, abi, case, tmp_path, monkeypatch):
     assert result.summary["warnings"] == []
 
 
-def test_a_position_independent_program_learns_where_it_is(run, tmp_path):
+def test_a_position_independent_program_learns_where_it_is(run, gcc_guest):
     options = ["-nostdlib", "-fPIE", "-pie", "-Wl,--no-dynamic-linker"]
-    program = build_with_gcc(tmp_path, "gcc", "os_pie.c", *options)
+    program = gcc_guest("os_pie.c", *options)
     assert run(program).stdout() == under_qemu(program)
 
 
-def test_glibc_cxx_with_openmp(run, tmp_path):
-    program = build_with_gcc(tmp_path, "g++", "os_glibc.cc", "-static", "-fopenmp")
+def test_glibc_cxx_with_openmp(run, gcc_guest):
+    program = gcc_guest("os_glibc.cc", "-static", "-fopenmp")
     results = [run(program, settings={"node.cores": cores}) for cores in (1, 4)]
     expected = under_qemu(program)
     for result in results:

@@ -1,7 +1,6 @@
 """A crash report leads to the line at fault."""
 
 import re
-import subprocess
 
 import pytest
 
@@ -20,14 +19,10 @@ def frames(result):
 
 
 @pytest.fixture(scope="session", params=["clang", "gcc -O0 -gdwarf-4", "gcc -O2 -g"])
-def process(request, guest, tmp_path_factory):
+def process(request, guest, gcc_guest):
     if request.param == "clang":
         return guest("os_process.c", "-g")
-    program = tmp_path_factory.mktemp("gcc") / "process"
-    command = [*f"riscv64-linux-gnu-{request.param}".split(), "-w", "-static", "-o", program]
-    include = f"-I{ROOT / 'workloads' / 'include'}"
-    subprocess.run([*command, include, GUESTS / "os_process.c"], check=True)
-    return program
+    return gcc_guest("os_process.c", "-static", *request.param.split()[1:])
 
 
 def test_a_bad_load_gives_lines_and_registers(run, process):

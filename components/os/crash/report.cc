@@ -7,9 +7,9 @@
 #include "components/os/crash/frame_layout.h"
 #include "components/os/crash/line_table.h"
 #include "components/os/elf_file.h"
-#include "components/os/layout.h"
 #include "components/os/sha256.h"
 #include "components/os/signal_frame.h"
+#include "components/os/vdso/vdso.h"
 #include "isa/registers.h"
 
 namespace farside {
@@ -45,7 +45,7 @@ std::optional<Frame> interrupted_frame(const Process& process, const Frame& fram
 }
 
 std::optional<Frame> caller_of(const Process& process, const Frame& frame) {
-  if (page_of(frame.pc) == layout::signal_return) return interrupted_frame(process, frame);
+  if (is_signal_return(frame.pc)) return interrupted_frame(process, frame);
   const Program& program = *process.program;
   const std::uint32_t function = program.function_at(frame.inside());
   if (function == 0)
@@ -105,9 +105,9 @@ std::string list(const Process& process, const Frames& frames) {
     const std::string name = process.program->function_name(frame.inside());
     const std::string line = source_line(process, frame.inside());
     text += concat("\n    #", depth, " ", hex(frame.pc),
-                   page_of(frame.pc) == layout::signal_return ? " (a signal arrived here)"
-                   : name.empty()                             ? ""
-                                                              : " in " + name,
+                   is_signal_return(frame.pc) ? " (a signal arrived here)"
+                   : name.empty()             ? ""
+                                              : " in " + name,
                    line.empty() ? "" : " at " + line);
   }
   return frames.size() > most_frames ? text + "\n    ..." : text;

@@ -61,7 +61,10 @@ std::string maps(const Process& process) {
         << ((allowed & sv39::writable) != 0 ? 'w' : '-')
         << ((allowed & sv39::executable) != 0 ? 'x' : '-') << (area.is_shared() ? 's' : 'p') << ' '
         << std::setw(8) << (area.backing ? area.offset : 0) << " 00:00 0"
-        << (area.end == layout::stack_top ? " [stack]\n" : "\n");
+        << (area.end == layout::stack_top ? " [stack]"
+            : begin == layout::vdso       ? " [vdso]"
+                                          : "")
+        << '\n';
   }
   return out.str();
 }

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "components/os/syscalls/file_calls.h"
+#include "components/os/vdso/clocks.h"
 
 namespace farside {
 namespace {
@@ -20,7 +21,7 @@ static_assert(sizeof(Status) == 128);
 
 Timespec calendar_time(std::int64_t nanoseconds) {
   const std::int64_t part = (nanoseconds % billion + billion) % billion;
-  return {Process::calendar_start + (nanoseconds - part) / billion, part};
+  return {CALENDAR_START + (nanoseconds - part) / billion, part};
 }
 
 Status status_of(const Inode& inode, OpenFile* file) {
@@ -136,8 +137,7 @@ std::int64_t sys_utimensat(Call& call) {
     if (time.nanoseconds == UTIME_OMIT) return old;
     if (time.nanoseconds == UTIME_NOW) return call.process.node.clock.nanoseconds(call.now());
     if (time.nanoseconds < 0 || time.nanoseconds >= billion) throw Errno{EINVAL};
-    return (std::clamp(time.seconds, -7 * billion, 10 * billion) - Process::calendar_start) *
-               billion +
+    return (std::clamp(time.seconds, -7 * billion, 10 * billion) - CALENDAR_START) * billion +
            time.nanoseconds;
   };
   const Times times =

@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "components/os/syscalls/call.h"
+#include "components/os/vdso/clocks.h"
 
 namespace farside {
 namespace {
@@ -13,15 +14,14 @@ constexpr std::int64_t billion = 1'000'000'000;
 constexpr std::int64_t latest_second = 8'000'000;
 constexpr std::size_t most_timers = 4096;
 
-std::int64_t origin_of(int clock) {
-  if (clock > CLOCK_TAI) throw Errno{EINVAL};
-  const bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE ||
-                        clock == CLOCK_REALTIME_ALARM || clock == CLOCK_TAI;
-  return calendar ? Process::calendar_start : 0;
-}
-
 bool counts_cpu_time(int clock) {
   return clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+}
+
+std::int64_t origin_of(int clock) {
+  if (CLOCK_IS_IN(clock, CALENDAR_CLOCKS)) return CALENDAR_START;
+  if (CLOCK_IS_IN(clock, STEADY_CLOCKS) || counts_cpu_time(clock)) return 0;
+  throw Errno{EINVAL};
 }
 
 Cycle cycles_on(const Call& call, int clock) {
