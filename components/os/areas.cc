@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "components/os/layout.h"
-
 namespace farside {
 namespace {
 
@@ -46,18 +44,9 @@ bool Areas::is_free(Address begin, Address end) const {
   return after == by_begin_.begin() || std::prev(after)->second.end <= begin;
 }
 
-std::optional<Address> Areas::find_gap(Bytes size, Bytes alignment, Address top) const {
-  for (auto below = std::make_reverse_iterator(by_begin_.lower_bound(top));; ++below) {
-    const Address floor = below == by_begin_.rend() ? layout::lowest : below->second.end;
-    if (top >= size && align_down(top - size, alignment) >= floor)
-      return align_down(top - size, alignment);
-    if (below == by_begin_.rend()) return std::nullopt;
-    top = std::min(top, below->first);
-  }
-}
-
 void Areas::add(const Area& area) {
   by_begin_.emplace(area.begin, area);
+  gaps_.occupy(area.begin, area.end);
   merge(area.begin, area.end);
 }
 
@@ -65,6 +54,7 @@ void Areas::remove(Address begin, Address end) {
   split_at(begin);
   split_at(end);
   by_begin_.erase(by_begin_.lower_bound(begin), by_begin_.lower_bound(end));
+  gaps_.release(std::max(begin, layout::lowest), end);
 }
 
 void Areas::split_at(Address address) {

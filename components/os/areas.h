@@ -6,7 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "components/base/sv39.h"
+#include "components/os/gaps.h"
+#include "components/os/layout.h"
 
 namespace farside {
 
@@ -46,8 +47,7 @@ class Areas {
   // How many of the `size` bytes from `begin` come before the first that forbids the access.
   Bytes allowed(Address begin, Bytes size, Access access) const;
   bool is_free(Address begin, Address end) const;
-  // The highest free range of this size and alignment that ends at or below `top`.
-  std::optional<Address> find_gap(Bytes size, Bytes alignment, Address top) const;
+  const Gaps& gaps() const { return gaps_; }
 
   // The range must be free.
   void add(const Area& area);
@@ -69,6 +69,7 @@ class Areas {
   void merge(Address begin, Address end);
 
   std::map<Address, Area> by_begin_;
+  Gaps gaps_{layout::lowest, sv39::user_end};
 };
 
 }  // namespace farside

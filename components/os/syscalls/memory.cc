@@ -55,7 +55,7 @@ Address place(const VirtualMemory& memory, Bytes size) {
   const bool huge =
       size >= huge_page_size && memory.params().huge_pages != PagingParams::HugePages::off;
   const std::optional<Address> gap =
-      memory.areas().find_gap(size, huge ? huge_page_size : page_size, layout::mmap_top);
+      memory.areas().gaps().find(size, huge ? huge_page_size : page_size, layout::mmap_top);
   if (!gap) throw Errno{ENOMEM};
   return *gap;
 }
