@@ -115,6 +115,14 @@ void Hart::disassemble(std::uint32_t bits, char* text, std::size_t capacity) con
   std::snprintf(text, capacity, "%s", shared.disassemble(bits).c_str());
 }
 
+bool Hart::is_added_by(const char* extension, std::uint32_t bits) {
+  const auto text_under = [bits](const std::string& name) {
+    const isa_parser_t isa(name.c_str(), "MU");
+    return disassembler_t(&isa, true).disassemble(bits);
+  };
+  return text_under(std::string("rv64gcv_") + extension) != text_under("rv64gcv");
+}
+
 void Hart::attach(Memory& memory) { spike_->memory = &memory; }
 
 void Hart::map(Address page, std::byte* host, bool writable) {

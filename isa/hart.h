@@ -44,6 +44,8 @@ class Hart {
   void execute_serialised(Semantics semantics, std::uint32_t bits, Address at);
   // Writes at most `capacity` bytes with the terminator.
   void disassemble(std::uint32_t bits, char* text, std::size_t capacity) const;
+  // Whether Spike knows the instruction only with this extension, such as "Zba". It is slow.
+  static bool is_added_by(const char* extension, std::uint32_t bits);
 
   void attach(Memory& memory);
   // A cache of host addresses that may forget any page at any time.

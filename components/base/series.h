@@ -26,6 +26,13 @@ class Series {
     }
   }
 
+  // A large table shrinks, so that each() never costs much more than the keys added since.
+  void clear() {
+    constexpr std::size_t small = 32;
+    if (slots_.size() > small) *this = {};
+    if (std::exchange(used_, 0) != 0) slots_.assign(slots_.size(), {});
+  }
+
  private:
   static constexpr std::uint64_t vacant = ~std::uint64_t{0};
 

@@ -33,7 +33,7 @@ class Stats {
   struct Entry {
     Statistic declared;
     const std::uint64_t* counter;  // Either this or `series` is null.
-    const Series* series;
+    Series* series;                // The ledger empties it at each region marker.
   };
 
   // `index` tells apart several units of one kind, such as each core's L1.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "components/base/tracer.h"
 #include "components/core/scoreboard.h"
 
 namespace farside {
@@ -38,6 +39,13 @@ void schedule(Block& block) {
   }
 }
 
+// Makes a block with a long stall too long for any batch. It then runs op by op, which shows the
+// stall to the tracer.
+void expose_stalls(Block& block) {
+  if (block.tally.execute_stalls + block.tally.load_use_stalls >= Tracer::shortest_stall)
+    block.cycles = ~std::uint32_t{0};
+}
+
 }  // namespace
 
 std::shared_ptr<CodeCache> CodeCache::shared(const Recipe& recipe) {
@@ -54,6 +62,7 @@ const Block* CodeCache::find_slowly(Address pc, AddressSpace& space, const isa::
     Block block = decode(pc, space, hart);
     if (block.ops.empty()) return nullptr;
     schedule(block);
+    if (recipe_.traced) expose_stalls(block);
     found = blocks_.emplace(pc, std::move(block)).first;
   }
   return recent_[pc / 2 % recent_.size()] = &found->second;

@@ -22,6 +22,7 @@ class CodeCache {
     Bytes line;
     Cycle multiply, divide, floating, floating_divide, load;
     bool writes_await_commit;
+    bool traced;
 
     auto operator<=>(const Recipe&) const = default;
   };

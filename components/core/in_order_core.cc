@@ -5,11 +5,17 @@ namespace farside {
 namespace {
 
 CodeCache::Recipe recipe_for(const InOrderCore::Settings& settings, const CoreWiring& wiring) {
-  return {wiring.code,        settings.dialect,
-          wiring.extensions,  wiring.l1i.line,
-          settings.multiply,  settings.divide,
-          settings.floating,  settings.floating_divide,
-          wiring.l1d.latency, settings.writes_await_commit};
+  return {wiring.code,
+          settings.dialect,
+          wiring.extensions,
+          wiring.l1i.line,
+          settings.multiply,
+          settings.divide,
+          settings.floating,
+          settings.floating_divide,
+          wiring.l1d.latency,
+          settings.writes_await_commit,
+          wiring.node.tracer != nullptr};
 }
 
 Unit unit_of(CoreId core) { return static_cast<Unit>(static_cast<CoreId>(Unit::core) + core); }
@@ -42,7 +48,7 @@ void InOrderCore::start() {
 }
 
 Task<> InOrderCore::live() {
-  const bool traced = wiring_.node.tracer != nullptr;
+  const bool traced = tracer_ != nullptr && tracer_->wants_instructions(0, never);
   co_await wakeup_.sleep();
   while (true) {
     co_await timeline_.until(now_);
@@ -213,11 +219,11 @@ void InOrderCore::settle(Cycle cycle) {
   l1d_.count_hits(tally.reads, tally.writes);
 
   switch_function(function_, now_);
-  for (std::uint32_t function = 0; function < function_cycles_.size(); ++function) {
-    if (function_cycles_[function] == 0) continue;
+  for (const std::uint32_t function : functions_run_) {
     function_stats_.cycles[wiring_.code->function_start(function)] +=
         std::exchange(function_cycles_[function], 0);
   }
+  functions_run_.clear();
 }
 
 }  // namespace farside

@@ -117,6 +117,9 @@ class InOrderCore final : public Core,
   void go_to(Address pc);
   void stall(Stall cause, Cycle until) {
     if (until <= now_) return;
+    if (tracer_ != nullptr) [[unlikely]] {
+      trace_stall(cause, until);
+    }
     stats_.stalls[static_cast<std::size_t>(cause)] += until - now_;
     now_ = until;
   }
@@ -129,6 +132,7 @@ class InOrderCore final : public Core,
   // trace.cc
   Stop run_traced(Cycle limit);
   void trace_step();
+  void trace_stall(Stall cause, Cycle until);
 
   // memory_path.cc
   Task<> fetch();
@@ -204,6 +208,7 @@ class InOrderCore final : public Core,
 
   Settings settings_;
   CoreWiring wiring_;
+  Tracer* const tracer_ = wiring_.node.tracer;
   Timeline& timeline_;
   std::shared_ptr<CodeCache> code_;
   bool code_is_private_ = false;
@@ -221,13 +226,13 @@ class InOrderCore final : public Core,
   MissListener fetch_listener_{*this, l1i_};
   MissListener data_listener_{*this, l1d_};
   std::vector<Cycle> function_cycles_;
+  std::vector<std::uint32_t> functions_run_;  // Those whose cycles there are not 0.
   Cycle function_since_ = 0;
   FunctionStats function_stats_{{"function"}};
   struct {
     Address pc = 0;
     Cycle cycle = 0;
     std::uint64_t instructions = 0;
-    std::vector<Cycle> stalls;
   } traced_;  // How things stood at the last trace_step().
   Task<> life_;
 };

@@ -105,7 +105,12 @@ void InOrderCore::collect_visits() {
 }
 
 void InOrderCore::switch_function(std::uint32_t function, Cycle now) {
+  if (function_cycles_[function_] == 0 && now != function_since_)
+    functions_run_.push_back(function_);
   function_cycles_[function_] += now - std::exchange(function_since_, now);
+  if (tracer_ != nullptr) [[unlikely]] {
+    tracer_->enter_function(wiring_.id, function, now);
+  }
   function_ = function;
   if (function >= function_cycles_.size()) function_cycles_.resize(function + 1);
 }

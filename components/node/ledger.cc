@@ -1,10 +1,9 @@
 #include "components/node/ledger.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 
 #include "components/node/csv.h"
+#include "components/node/digits.h"
 
 namespace farside {
 namespace {
@@ -13,12 +12,27 @@ constexpr std::string_view whole_run = "all";
 constexpr std::size_t most_regions = 1024;
 constexpr std::uint64_t minus_one = ~std::uint64_t{0};
 
-void append_number(std::string& text, std::uint64_t number) {
-  std::array<char, 20> digits{};
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+void add_series(std::vector<Series>& sums, std::size_t family, const Series& counts) {
+  if (family == sums.size()) sums.emplace_back();
+  counts.each([&](std::uint64_t key, std::uint64_t value) { sums[family][key] += value; });
 }
 
 }  // namespace
+
+// Moves the series' counts to the totals and the open regions. A marker then costs as much as has
+// been counted since the last, however many functions, nodes or buckets came before.
+void Ledger::collect_series() {
+  std::size_t family = 0;
+  for (const Stats* group : registry_) {
+    for (const Stats::Entry& entry : group->entries()) {
+      if (entry.series == nullptr) continue;
+      add_series(collected_.series, family, *entry.series);
+      for (Sums* sums : open_) add_series(sums->series, family, *entry.series);
+      entry.series->clear();
+      ++family;
+    }
+  }
+}
 
 void Ledger::add_counts(Sums& sums, std::uint64_t times) const {
   std::size_t counters = 0;
@@ -28,12 +42,9 @@ void Ledger::add_counts(Sums& sums, std::uint64_t times) const {
       if (entry.counter != nullptr) {
         if (counters == sums.counters.size()) sums.counters.push_back(0);
         sums.counters[counters++] += *entry.counter * times;
-        continue;
+      } else {
+        add_series(sums.series, families++, *entry.series);
       }
-      if (families == sums.series.size()) sums.series.emplace_back();
-      Series& sum = sums.series[families++];
-      entry.series->each(
-          [&](std::uint64_t key, std::uint64_t value) { sum[key] += value * times; });
     }
   }
 }
@@ -78,7 +89,10 @@ std::string Ledger::begin(const std::string& name) {
     return concat("region '", name, "' is one more than the limit of ", most_regions, " names");
   }
   Region& region = regions_[name];
-  if (region.depth++ == 0) add_counts(region.sums, minus_one);
+  if (region.depth++ != 0) return "";
+  collect_series();
+  add_counts(region.sums, minus_one);
+  open_.push_back(&region.sums);
   return "";
 }
 
@@ -86,12 +100,15 @@ std::string Ledger::end(const std::string& name) {
   const auto found = regions_.find(name);
   if (found == regions_.end() || found->second.depth == 0)
     return concat("region '", name, "' ends but has not begun");
-  if (--found->second.depth == 0) add_counts(found->second.sums, 1);
+  if (--found->second.depth != 0) return "";
+  collect_series();
+  add_counts(found->second.sums, 1);
+  std::erase(open_, &found->second.sums);
   return "";
 }
 
 Ledger::Sheet Ledger::totals() const {
-  Sums sums;
+  Sums sums = collected_;
   add_counts(sums, 1);
   return sheet_of(sums);
 }

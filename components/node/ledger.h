@@ -39,14 +39,18 @@ class Ledger {
   };
   struct Region {
     unsigned depth = 0;
-    Sums sums;  // While it is open, less the totals at its beginning.
+    Sums sums;  // While it is open, its counters are less their values at its beginning.
   };
 
+  void collect_series();
+  // Adds each counter so many times, and once what the series hold.
   void add_counts(Sums& sums, std::uint64_t times) const;
   Sheet sheet_of(const Sums& sums) const;
 
   const StatRegistry& registry_;
   std::map<std::string, Region> regions_;
+  std::vector<Sums*> open_;
+  Sums collected_;  // The series, up to the last marker.
 };
 
 }  // namespace farside

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "components/base/text.h"
+#include "components/node/digits.h"
 #include "components/node/json.h"
 
 namespace farside {
@@ -19,6 +20,42 @@ std::filesystem::path file_of(const std::filesystem::path& folder, NodeId node, 
 // Each event comes after a comma, so that the nodes' parts can simply be joined.
 std::string line_of(const Json& event) {
   return ",\n" + event.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// Spans are many, so they are written without building a Json for each.
+struct Quoted {
+  std::string_view text;
+};
+struct Microseconds {
+  Picoseconds time;
+};
+
+void append(std::string& line, std::string_view text) { line += text; }
+
+void append(std::string& line, std::uint64_t number) { append_number(line, number); }
+
+void append(std::string& line, Quoted quoted) {
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+  };
+  if (std::ranges::all_of(quoted.text, is_plain)) {
+    (line += '"').append(quoted.text) += '"';
+  } else {
+    line += Json(quoted.text).dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+}
+
+void append(std::string& line, Microseconds microseconds) {
+  constexpr Picoseconds million = 1'000'000;
+  append(line, microseconds.time / million);
+  const std::size_t point = line.size();
+  append(line, million + microseconds.time % million);  // The 1 keeps the zeros after it.
+  line[point] = '.';
+}
+
+template <class... Parts>
+void append_all(std::string& line, const Parts&... parts) {
+  (append(line, parts), ...);
 }
 
 // Perfetto keeps process and thread 0 for the kernel's idle task, and threads are numbered
@@ -94,6 +131,8 @@ NodeTracer::NodeTracer(TraceParams params, const ProcessParams& process, NodeId 
       events_{Output(file_of(process.out, node, "events")), params_.timeline ? params_.limit : 0},
       instructions_{Output(file_of(process.out, node, "txt")),
                     params_.instructions ? params_.limit : 0} {
+  for (CoreId core = 0; core < process.cores.all(); ++core)
+    cores_.push_back({concat("core ", core), concat("core ", core, " stalls")});
   if (params_.instructions) instructions_.write("cycle\tcore\tpc\tbits\tfunction\tinstruction\n");
   if (!params_.timeline) return;
   events_.write(line_of({{"ph", "M"},
@@ -103,31 +142,31 @@ NodeTracer::NodeTracer(TraceParams params, const ProcessParams& process, NodeId 
 }
 
 bool NodeTracer::wants(Cycle begin, Cycle end) const {
-  return end > params_.from && begin < until_ && (events_.room != 0 || instructions_.room != 0);
+  return events_.room != 0 && in_window(begin, end);
+}
+
+bool NodeTracer::wants_instructions(Cycle begin, Cycle end) const {
+  return instructions_.room != 0 && in_window(begin, end);
 }
 
 void NodeTracer::span(std::string_view track, std::string_view name, Cycle begin, Cycle end,
                       std::string_view detail) {
-  if (events_.room == 0 || !wants(begin, end)) return;
+  if (!wants(begin, end)) return;
   --events_.room;
-  const auto microseconds = [&](Cycle cycles) {
-    return static_cast<double>(clock_.time_of(cycles)) / 1e6;
-  };
-  Json about = {{"cycle", begin}, {"cycles", end - begin}};
-  if (!detail.empty()) about["detail"] = detail;
   const unsigned row = row_for(track, begin, end);
-  events_.write(line_of({{"ph", "X"},
-                         {"name", name},
-                         {"cat", track},
-                         {"pid", process_of(node_)},
-                         {"tid", thread_of(node_, row)},
-                         {"ts", microseconds(begin)},
-                         {"dur", microseconds(end - begin)},
-                         {"args", about}}));
+  record_ = ",\n";
+  append_all(record_, R"({"ph":"X","name":)", Quoted{name}, R"(,"cat":)", Quoted{track},
+             R"(,"pid":)", process_of(node_), R"(,"tid":)", thread_of(node_, row), R"(,"ts":)",
+             Microseconds{clock_.time_of(begin)}, R"(,"dur":)",
+             Microseconds{clock_.time_of(end - begin)}, R"(,"args":{"cycle":)", begin,
+             R"(,"cycles":)", end - begin);
+  if (!detail.empty()) append_all(record_, R"(,"detail":)", Quoted{detail});
+  events_.write(record_ += "}}");
 }
 
 unsigned NodeTracer::row_for(std::string_view track, Cycle begin, Cycle end) {
-  std::vector<Lane>& lanes = tracks_[std::string(track)];
+  const auto known = tracks_.find(track);
+  std::vector<Lane>& lanes = known != tracks_.end() ? known->second : tracks_[std::string(track)];
   auto lane = std::ranges::find_if(lanes, [&](const Lane& one) { return one.free <= begin; });
   if (lane == lanes.end()) {
     lane = lanes.insert(lane, {rows_++, 0});
@@ -141,27 +180,42 @@ unsigned NodeTracer::row_for(std::string_view track, Cycle begin, Cycle end) {
   return lane->row;
 }
 
-void NodeTracer::instruction(CoreId core, Cycle cycle, Address pc, std::uint32_t bits,
-                             std::string_view assembly) {
-  if (!wants(cycle, cycle + 1)) return;
-  Visit& visit = visits_[core];
-  const std::uint32_t function = program_->function_at(pc);
-  if (visit.began == never || function != visit.function) {
-    leave_function(core, cycle);
-    visit = {function, function == 0 ? "?" : program_->function_name(pc), cycle};
-    std::ranges::replace_if(visit.name, [](unsigned char letter) { return letter < ' '; }, '?');
+const std::string& NodeTracer::name_of(std::uint32_t function) {
+  const auto [entry, is_new] = function_names_.try_emplace(function, "?");
+  if (is_new && function != 0) {
+    entry->second = program_->function_name(program_->function_start(function));
+    std::ranges::replace_if(entry->second, [](unsigned char letter) { return letter < ' '; }, '?');
   }
-  visit.last = cycle;
-  if (instructions_.room == 0) return;
-  --instructions_.room;
-  instructions_.write(concat(cycle, '\t', core, '\t', std::hex, pc, '\t', std::setfill('0'),
-                             std::setw((bits & 3) == 3 ? 8 : 4), bits, '\t', visit.name, '\t',
-                             assembly, '\n'));
+  return entry->second;
 }
 
-void NodeTracer::leave_function(CoreId core, Cycle cycle) {
-  const Visit& visit = visits_[core];
-  if (visit.began != never) span(concat("core ", core), visit.name, visit.began, cycle, "");
+void NodeTracer::enter_function(CoreId core, std::uint32_t function, Cycle cycle) {
+  CoreTracks& tracks = cores_[core];
+  if (function == tracks.function) return;
+  if (tracks.function != 0 && cycle > tracks.entered && wants(tracks.entered, cycle))
+    span(tracks.functions, name_of(tracks.function), tracks.entered, cycle, "");
+  tracks.function = function;
+  tracks.entered = cycle;
+}
+
+void NodeTracer::stall(CoreId core, std::string_view cause, Cycle begin, Cycle end) {
+  CoreTracks& tracks = cores_[core];
+  if (begin != tracks.stall_end || cause != tracks.cause) {
+    if (tracks.stall_end - tracks.stall_begin >= shortest_stall)
+      span(tracks.stalls, tracks.cause, tracks.stall_begin, tracks.stall_end, "");
+    tracks.cause = cause;
+    tracks.stall_begin = begin;
+  }
+  tracks.stall_end = end;
+}
+
+void NodeTracer::instruction(CoreId core, Cycle cycle, Address pc, std::uint32_t bits,
+                             std::string_view assembly) {
+  if (!wants_instructions(cycle, cycle + 1)) return;
+  --instructions_.room;
+  instructions_.write(concat(cycle, '\t', core, '\t', std::hex, pc, '\t', std::setfill('0'),
+                             std::setw((bits & 3) == 3 ? 8 : 4), bits, '\t',
+                             name_of(program_->function_at(pc)), '\t', assembly, '\n'));
 }
 
 void NodeTracer::begin_region(const std::string& name, Cycle cycle) {
@@ -177,7 +231,10 @@ void NodeTracer::end_region(const std::string& name, Cycle cycle) {
 }
 
 void NodeTracer::finish(Cycle cycle, Process& process) {
-  for (const auto& [core, visit] : visits_) leave_function(core, visit.last + 1);
+  for (CoreId core = 0; core < cores_.size(); ++core) {
+    enter_function(core, 0, process.scheduler.core(core).cycle());
+    stall(core, "", 0, 0);
+  }
   for (auto& [name, region] : regions_) {
     region.depth = std::min(region.depth, 1U);
     end_region(name, cycle);
@@ -187,6 +244,7 @@ void NodeTracer::finish(Cycle cycle, Process& process) {
     process.warn("a trace stopped at trace.limit; raise it, or set trace.from and trace.until");
   }
   for (Stream* stream : {&events_, &instructions_}) {
+    stream->room = 0;  // The cores have yet to settle their last stalls.
     if (!stream->file.flush() || stream->failed) {
       process.fail(0, concat("the host could not write ", stream->file.path()));
     }

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "components/base/tracer.h"
@@ -44,8 +45,11 @@ class NodeTracer final : public Tracer {
   NodeTracer(TraceParams params, const ProcessParams& process, NodeId node, Clock clock);
 
   bool wants(Cycle begin, Cycle end) const override;
+  bool wants_instructions(Cycle begin, Cycle end) const override;
   void span(std::string_view track, std::string_view name, Cycle begin, Cycle end,
             std::string_view detail) override;
+  void enter_function(CoreId core, std::uint32_t function, Cycle cycle) override;
+  void stall(CoreId core, std::string_view cause, Cycle begin, Cycle end) override;
   void instruction(CoreId core, Cycle cycle, Address pc, std::uint32_t bits,
                    std::string_view assembly) override;
 
@@ -67,18 +71,22 @@ class NodeTracer final : public Tracer {
     unsigned row;
     Cycle free;
   };
-  struct Visit {
+  // The spans of a core that have not ended yet.
+  struct CoreTracks {
+    std::string functions, stalls;
     std::uint32_t function = 0;
-    std::string name;
-    Cycle began = never, last = 0;
+    Cycle entered = 0;
+    std::string_view cause;
+    Cycle stall_begin = 0, stall_end = 0;
   };
   struct Region {
     unsigned depth = 0;
     Cycle began = 0;
   };
 
+  bool in_window(Cycle begin, Cycle end) const { return end > params_.from && begin < until_; }
   unsigned row_for(std::string_view track, Cycle begin, Cycle end);
-  void leave_function(CoreId core, Cycle cycle);
+  const std::string& name_of(std::uint32_t function);
 
   TraceParams params_;
   std::shared_ptr<const Program> program_;
@@ -88,7 +96,9 @@ class NodeTracer final : public Tracer {
   Stream events_, instructions_;
   std::map<std::string, std::vector<Lane>, std::less<>> tracks_;
   unsigned rows_ = 0;
-  std::map<CoreId, Visit> visits_;
+  std::vector<CoreTracks> cores_;
+  std::unordered_map<std::uint32_t, std::string> function_names_;
+  std::string record_;  // Kept for its capacity.
   std::map<std::string, Region> regions_;
 };
 

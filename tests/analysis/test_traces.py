@@ -69,6 +69,35 @@ def test_the_timeline_holds_each_operation_on_rows_that_do_not_overlap(measured)
             assert first["cycle"] + first["cycles"] <= second["cycle"]
 
 
+def spans_of(result, track):
+    events = json.loads((result.path / "timeline.json").read_text())["traceEvents"]
+    found = [{"name": one["name"], **one["args"]} for one in events if one.get("cat") == track]
+    return pd.DataFrame(found)
+
+
+def test_a_timeline_alone_has_every_call_and_long_stall_and_changes_nothing(run, guest):
+    words = [guest("functions.c"), 1024, 50]
+    plain, alone, both = (run(*words, settings=how) for how in ({}, {"trace.timeline": "on"}, BOTH))
+    assert simulated(alone) == simulated(plain)
+    assert (alone.path / "timeline.json").read_text() == (both.path / "timeline.json").read_text()
+
+    visits = spans_of(alone, "core 0")
+    assert visits["name"].value_counts()[["f00000", "f00002", "f33333"]].tolist() == [26, 51, 1]
+    named = alone.stats.query("unit == 'function' and region == 'all' and `index` != 0")
+    assert visits["cycles"].sum() == named["value"].sum()
+    stalls = spans_of(alone, "core 0 stalls").groupby("name")["cycles"]
+    for cause in ("stall_execute", "stall_os"):  # Nearly all are long: divides, and page faults.
+        assert stalls.sum()[cause] == pytest.approx(total(alone, f"core.{cause}"), rel=0.02)
+
+
+def test_each_region_holds_just_the_functions_that_ran_in_it(run, guest):
+    result = run(guest("functions.c"), 1024, 50)
+    cycles = result.stats.query("unit == 'function'").groupby("region")["value"]
+    for region in ("all", "early", "round", "unended"):
+        assert cycles.sum()[region] == total(result, "core.cycles", region)
+    assert cycles.count()[["early", "round"]].tolist() == [1 + 1024, 1 + 2]  # With main.
+
+
 def test_a_trace_stops_at_its_limit_and_says_so(run):
     result = run("gups", 4, 10, settings={"trace.instructions": "on", "trace.limit": 50})
     assert len(instructions(result)) == 50
