@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
 #include <sstream>
 
 #include "isa/decode.h"
@@ -14,6 +15,20 @@ namespace {
 constexpr std::string_view standard_letters = "mafdcv";
 constexpr std::array<std::string_view, 5> always_present{"zicsr", "zifencei", "zicntr", "zicclsm",
                                                          "zawrs"};
+
+// Parts of RV64GCV, and hints, which any core may ignore.
+constexpr std::array<std::string_view, 9> implied{
+    "i", "zmmul", "zaamo", "zalrsc", "zca", "zcd", "zihintpause", "zihintntl", "zicbop"};
+
+std::string_view without_version(std::string_view name) {
+  const auto without_digits = [](std::string_view text) {
+    return text.substr(0, text.find_last_not_of("0123456789") + 1);
+  };
+  const std::string_view stem = without_digits(name);
+  if (stem == name || !stem.ends_with('p')) return stem;
+  const std::string_view major = stem.substr(0, stem.size() - 1);
+  return without_digits(major) == major ? stem : without_digits(major);
+}
 
 constexpr Extensions of_format(bool is_double) { return extensions(is_double ? "fd" : "f"); }
 
@@ -68,6 +83,24 @@ std::optional<Extensions> parse_isa(std::string_view text) {
   if (includes(set, extensions("v"))) set |= extensions("d");
   if (includes(set, extensions("d"))) set |= extensions("f");
   return set;
+}
+
+BuiltFor parse_arch_attribute(std::string_view text) {
+  BuiltFor built;
+  if (!text.starts_with("rv64")) return built;
+  std::istringstream parts(std::string(text.substr(4)));
+  for (std::string part; std::getline(parts, part, '_');) {
+    const std::string name(without_version(part));
+    if (name.starts_with("zvl")) {
+      std::uint64_t bits = 0;
+      std::from_chars(name.data() + 3, name.data() + name.size(), bits);
+      built.vector_bits = std::max(built.vector_bits, bits);
+    } else if (!name.starts_with("zve") && std::ranges::count(implied, name) == 0 &&
+               !parse_isa("rv64i_" + name)) {
+      (built.beyond += built.beyond.empty() ? "" : ", ") += name;
+    }
+  }
+  return built;
 }
 
 std::string isa_string(Extensions set) {

@@ -28,6 +28,13 @@ Extensions needed_by(std::uint32_t bits, xbgas::Dialect dialect);
 
 // Reads an ISA string such as "rv64gcv_xbgas". Empty if no core can be built from it.
 std::optional<Extensions> parse_isa(std::string_view text);
+// What a program was built for, from an ISA string with versions such as "rv64i2p1_v1p0_zba1p0".
+struct BuiltFor {
+  std::uint64_t vector_bits = 0;  // The least, from Zvl.
+  std::string beyond;             // The extensions that no core can have, such as "zba, zbb".
+};
+BuiltFor parse_arch_attribute(std::string_view text);
+
 // Such as "rv64imafdcv_xbgas".
 std::string isa_string(Extensions set);
 // Such as "V and xBGAS".

@@ -96,7 +96,18 @@ Address build_stack(Process& process) {
   return stack.push(std::as_bytes(std::span(table)), 16);
 }
 
+// On shorter registers its loops would skip elements, with no fault.
+void check_vector_length(const Process& process) {
+  const std::uint64_t needed = process.program->built_for.vector_bits;
+  if (needed <= process.params.cores.vector_bits) return;
+  throw InputError("program '", process.params.program,
+                   "' was built for vector registers of at least ", needed, " bits (zvl", needed,
+                   "b), but vector.vlen is ", process.params.cores.vector_bits,
+                   "; raise it, or build with -march=rv64gcv");
+}
+
 Context load(Process& process) {
+  check_vector_length(process);
   VirtualMemory& memory = process.memory;
   if (process.space.engine != nullptr) memory.engine_pages = std::make_unique<EnginePages>(process);
   for (const Program::Segment& segment : process.program->segments) memory.load(segment);
@@ -107,7 +118,8 @@ Context load(Process& process) {
   memory.map({layout::barrier, layout::symmetric_heap + symmetric_size, read_write}, unbilled);
   memory.populate(layout::barrier, layout::symmetric_heap, unbilled);
   const Address stack_bottom = page_of(layout::stack_top - process.params.stack);
-  memory.map({stack_bottom, layout::stack_top, read_write}, unbilled);
+  const sv39::Entry executable = process.program->has_executable_stack ? sv39::executable : 0;
+  memory.map({stack_bottom, layout::stack_top, read_write | executable}, unbilled);
   memory.advise_huge_pages(stack_bottom, layout::stack_top, false);
 
   Context context{.pc = process.program->entry};

@@ -6,6 +6,7 @@
 #include "components/os/crash/report.h"
 #include "components/os/layout.h"
 #include "components/os/signal_frame.h"
+#include "isa/assembly.h"
 #include "isa/registers.h"
 
 namespace farside {
@@ -53,15 +54,6 @@ std::string describe(const isa::Trap& trap, const Area* area) {
                 " address ", hex(trap.value));
 }
 
-// A core takes a page fault at its own cycle. The NIC's faults are served on core 0.
-CoreId acting_core(const Process& process) {
-  const Scheduler& scheduler = process.scheduler;
-  for (CoreId core = 0; core < scheduler.core_count(); ++core) {
-    if (scheduler.core(core).cycle() == process.node.timeline.now()) return core;
-  }
-  return 0;
-}
-
 // Says so if an access fell just below a stack.
 std::string overflow_hint(const Process& process, const isa::Trap& trap, Address sp) {
   constexpr Bytes reach = 1 << 20;
@@ -74,16 +66,28 @@ std::string overflow_hint(const Process& process, const isa::Trap& trap, Address
                                : "; the thread's stack has overflowed";
 }
 
-// Says so if an instruction is illegal because the core lacks its extension.
+// Names an illegal instruction, and the extension that the core lacks for it.
 std::string extension_hint(const Process& process, const isa::Trap& trap, CoreId core) {
   if (trap.cause != isa::Trap::Cause::illegal) return "";
+  const auto bits = static_cast<std::uint32_t>(trap.value);
+  const isa::xbgas::Dialect dialect = process.params.dialect;
+  const std::string assembly = isa::assembly_of(bits, dialect, process.scheduler.hart(core));
+  const std::string name = assembly == "unknown" ? "" : concat(" (", assembly, ")");
+  const std::string other =
+      isa::xbgas::find(bits, dialect) == nullptr ? isa::other_extensions_with(bits) : "";
+  if (!other.empty())
+    return concat(name, "; it needs ", other, ", which no core can have; build for rv64gcv");
   const std::vector<isa::Extensions>& isas = process.params.cores.isas;
-  const isa::Extensions needs =
-      isa::needed_by(static_cast<std::uint32_t>(trap.value), process.params.dialect);
-  if (isa::includes(isas[core], needs)) return "";
+  const isa::Extensions needs = isa::needed_by(bits, dialect);
+  if (isa::includes(isas[core], needs)) {
+    const std::string& beyond = process.program->built_for.beyond;
+    return beyond.empty() ? name
+                          : concat(name, "; the program was built for ", beyond,
+                                   ", which no core can have; build for rv64gcv");
+  }
   const auto able =
       std::ranges::find_if(isas, [&](isa::Extensions set) { return isa::includes(set, needs); });
-  return concat("; it needs ", isa::names_of(needs), ", which ",
+  return concat(name, "; it needs ", isa::names_of(needs), ", which ",
                 able == isas.end() ? "no core has (see core.isa and migration.mode)"
                                    : concat("core ", able - isas.begin(), " has and core ", core,
                                             " lacks (see sched_setaffinity and migration.mode)"));
@@ -122,17 +126,16 @@ void Linux::start() {
       // Each other running core takes an interrupt, assumed to be as long as the shortest call.
       .shot_down =
           [this, &scheduler] {
-            for (CoreId core = 0; core < scheduler.core_count() && scheduler.busy_cores() > 1;
-                 ++core) {
-              if (core != entered_.value_or(acting_core(process_)))
+            for (CoreId core = 0; core < scheduler.core_count(); ++core) {
+              if (core != acting_core_ && scheduler.is_busy(core))
                 scheduler.core(core).steal(process_.params.costs.system_call);
             }
           },
   });
   const bool changes_own_code =
-      std::ranges::any_of(process_.program->segments, [](const Program::Segment& segment) {
-        return (segment.permissions & sv39::writable) != 0 &&
-               (segment.permissions & sv39::executable) != 0;
+      std::ranges::any_of(process_.memory.areas().all(), [](const auto& entry) {
+        return (entry.second.permissions & sv39::writable) != 0 &&
+               (entry.second.permissions & sv39::executable) != 0;
       });
   if (changes_own_code) for_each_core(&Core::forget_code);
   Thread& first = scheduler.create(first_context_, ~std::uint64_t{0});
@@ -146,7 +149,7 @@ template <class Work>
 void Linux::serve(CoreId core, Bill& bill, Work work) {
   if (process_.exit_code) return;  // Another core ended the process just now.
   Call call(process_, *process_.scheduler.on_core(core), core, bill);
-  entered_ = core;
+  acting_core_ = core;
   try {
     work(call);
   } catch (const OutOfMemory&) {
@@ -154,7 +157,7 @@ void Linux::serve(CoreId core, Bill& bill, Work work) {
   } catch (const Fatal& error) {
     process_.fail(core, error.cause);
   }
-  entered_.reset();
+  acting_core_ = 0;
 }
 
 // On its way back to the program, a thread finishes the call that it blocked in and takes its
@@ -204,20 +207,23 @@ void Linux::wait_for_store(CoreId core) {
 }
 
 bool Linux::page_fault(Address address, Access access, Bill& bill) {
+  acting_core_ = bill.origin.kind == Origin::Kind::core ? bill.origin.core : 0;
+  bool resolved = false;
   try {
     if (page_of(address) == layout::exit_request) request_exit(process_, bill);
-    return process_.memory.fault(address, access, bill);
+    resolved = process_.memory.fault(address, access, bill);
   } catch (const OutOfMemory&) {
     out_of_memory(address);
   } catch (const Fatal& error) {
-    process_.fail(acting_core(process_), error.cause, address);
+    process_.fail(acting_core_, error.cause, address);
   }
-  return false;
+  acting_core_ = 0;
+  return resolved;
 }
 
 void Linux::out_of_memory(std::optional<Address> address) {
   process_.fail(
-      entered_.value_or(acting_core(process_)),
+      acting_core_,
       concat("out of memory", address ? " on touching " + hex(*address) : "", ": all ",
              format_quantity(Quantity::size, process_.params.paging.memory),
              process_.space.engine != nullptr ? " are in use or in alloc.pool" : " are in use",

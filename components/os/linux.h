@@ -37,7 +37,7 @@ class Linux final : public Kernel {
 
   Process process_;
   Context first_context_;
-  std::optional<CoreId> entered_;  // The core whose system call is being served.
+  CoreId acting_core_ = 0;  // Where the kernel is running. Core 0 serves the devices.
 };
 
 }  // namespace farside

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "components/base/text.h"
-#include "components/os/elf_file.h"
+#include "components/os/elf_attributes.h"
 #include "components/os/layout.h"
 #include "components/os/sha256.h"
 #include "components/os/vdso/vdso.h"
@@ -48,6 +48,7 @@ Program::Program(const ElfFile& file, Address base, Address limit) {
   entry = bias + file.header.e_entry;
   read_segments(file, limit);
   read_symbols(file);
+  built_for = isa::parse_arch_attribute(arch_attribute(file));
   sha256 = farside::sha256(file.all());
 }
 
@@ -62,6 +63,7 @@ void Program::read_segments(const ElfFile& file, Address limit) {
   Bytes room = file.all().size() + most_padding;
   Address previous_end = layout::lowest;
   for (const Elf64_Phdr& header : headers) {
+    if (header.p_type == PT_GNU_STACK) has_executable_stack = (header.p_flags & PF_X) != 0;
     if (header.p_type != PT_LOAD || header.p_memsz == 0) continue;
     const std::span<const std::byte> bytes = file.range(header.p_offset, header.p_filesz);
     const Address start = bias + header.p_vaddr;

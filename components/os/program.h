@@ -8,6 +8,7 @@
 
 #include "components/base/core.h"
 #include "components/base/sv39.h"
+#include "isa/extensions.h"
 
 namespace farside {
 
@@ -39,6 +40,8 @@ class Program final : public SharedCode {
   Address entry = 0;
   Address header_table = 0;
   std::uint64_t header_count = 0;
+  isa::BuiltFor built_for;
+  bool has_executable_stack = false;
   std::vector<Segment> segments;  // In order, and never sharing a page.
 
  private:

@@ -70,6 +70,7 @@ class Scheduler {
   void place(Thread& thread, CoreId core, Bill& bill);
 
   std::size_t live_threads() const { return live_; }
+  bool is_busy(CoreId core) const { return cores_[core].busy(); }
   unsigned busy_cores() const;
   // No thread can run again unless another node stores to this one.
   bool all_blocked() const {

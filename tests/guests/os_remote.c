@@ -1,8 +1,10 @@
 // Remote accesses that meet paging and local atomics. Node 0 acts on node 1, whose namespace is 2.
 #include <farside.h>
+#include <pthread.h>
 #include <shmem.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <unistd.h>
 #include <xbgas.h>
 #include <xbrtime.h>
 
@@ -74,12 +76,46 @@ __attribute__((noinline)) static void stray_and_go_on(char** unused) {
   xbrtime_barrier();
 }
 
+static atomic_int stage;
+
+static void* spin(void* unused) {
+  while (stage == 0) {
+  }
+  return NULL;
+}
+
+// Each store replaces the zero page, while the second core of both nodes is busy. Node 0's first
+// core makes them: to its own pages, or to those of node 1, whose first core is asleep.
+static void shoot_down(char** words) {
+  enum { STORES = 200 };
+  volatile char* const own = mmap(pages, STORES * PAGE, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  for (long page = 0; page < STORES; ++page) own[page * PAGE];
+  pthread_t thread;
+  pthread_create(&thread, NULL, spin, NULL);
+  usleep(100);
+  xbrtime_barrier();
+  farside_region_begin("stores");
+  usleep(first ? 100 : 3000);
+  for (long page = 0; first && page < STORES; ++page) {
+    if (strcmp(words[0], "remote") == 0) {
+      xbgas_store64(TARGET, pages + page * PAGE, 1);
+    } else {
+      own[page * PAGE] = 1;
+    }
+    xbgas_fence();
+  }
+  farside_region_end("stores");
+  stage = 1;
+}
+
 int main(int argc, char** argv) {
   xbrtime_init();
   first = xbrtime_mype() == 0;
   CASE(fresh);
   CASE(contend);
   CASE(ping_pong);
+  CASE(shoot_down);
   CASE(stray);
   CASE(stray_and_go_on);
   return 2;

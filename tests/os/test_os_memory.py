@@ -111,6 +111,14 @@ def test_fast_forward_still_allocates(run, process, setting):
     assert fast.cycles < timed.cycles
 
 
+@pytest.mark.parametrize(("stores", "node"), [("local", 0), ("remote", 1)])
+def test_a_shootdown_interrupts_each_busy_core_but_the_kernels(run, remote, stores, node):
+    result = run(remote, "shoot_down", stores, nodes=2, settings={"node.cores": 2})
+    assert total(result, "os.shootdowns", "stores", node) == 200
+    rows = result.stats.query("node == @node and region == 'stores' and statistic == 'stall_os'")
+    assert rows.set_index("index").value[1] == 200 * 275
+
+
 def test_running_out_of_memory_blames_the_thread_that_did(run, process):
     settings = {"memory.size": "8MiB", "node.cores": 2, "core.timing": "none"}
     message = run(process, "exhaust", settings=settings, status="failed").message

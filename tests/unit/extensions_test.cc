@@ -17,6 +17,18 @@ TEST(Extensions, AnIsaStringImpliesWhatTheSpecificationSays) {
     EXPECT_EQ(parse_isa(wrong), std::nullopt) << wrong;
 }
 
+TEST(Extensions, AnArchAttributeGivesTheVectorLengthAndWhatNoCoreHas) {
+  const BuiltFor plain = parse_arch_attribute(
+      "rv64i2p1_m2p0_a2p1_f2p2_d2p2_c2p0_v1p0_zicsr2p0_zmmul1p0_zca1p0_zve64d1p0_zvl128b1p0_"
+      "zvl32b1p0");
+  EXPECT_EQ(plain.vector_bits, 128U);
+  EXPECT_EQ(plain.beyond, "");
+  const BuiltFor more = parse_arch_attribute("rv64i2_b1p0_zicbop1p0_zimop_zvl1024b_xtheadba1p0");
+  EXPECT_EQ(more.vector_bits, 1024U);
+  EXPECT_EQ(more.beyond, "b, zimop, xtheadba");
+  EXPECT_EQ(parse_arch_attribute("").vector_bits, 0U);
+}
+
 // The words are GNU as's.
 TEST(Extensions, EachInstructionNeedsItsOwn) {
   const std::vector<std::pair<std::uint32_t, std::string_view>> cases{
