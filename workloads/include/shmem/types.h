@@ -5,7 +5,10 @@
 // clang-format off
 #define SHMEM_FLOAT_TYPES_(X, x) X(float, float, x) X(double, double, x)
 #define SHMEM_REAL_TYPES_(X, x) SHMEM_FLOAT_TYPES_(X, x) X(longdouble, long double, x)
-#define SHMEM_COMPLEX_TYPES_(X, x) X(complexf, float _Complex, x) X(complexd, double _Complex, x)
+// C++ has these types only as an extension.
+__extension__ typedef float _Complex farside_complexf;
+__extension__ typedef double _Complex farside_complexd;
+#define SHMEM_COMPLEX_TYPES_(X, x) X(complexf, farside_complexf, x) X(complexd, farside_complexd, x)
 #define SHMEM_SIGNED_TYPES_(X, x) X(int, int, x) X(long, long, x) X(longlong, long long, x)
 #define SHMEM_UNSIGNED_TYPES_(X, x) \
   X(uint, unsigned, x) X(ulong, unsigned long, x) X(ulonglong, unsigned long long, x)
