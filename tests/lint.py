@@ -25,6 +25,9 @@ def guest_flags():
 
     libc = Path(ziglang.__file__).parent / "lib" / "libc" / "include"
     headers = ["riscv64-linux-musl", "generic-musl", "riscv-linux-any", "any-linux-any"]
+    headers += [
+        f"../musl/{name}" for name in ("src", "src/internal", "arch/riscv64", "arch/generic")
+    ]
     return [*GUEST_FLAGS, "-Iworkloads/include", *(f"-isystem{libc / name}" for name in headers)]
 
 

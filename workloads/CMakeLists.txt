@@ -15,33 +15,48 @@ foreach(header IN LISTS public)
   list(APPEND headers ${guest}/${header})
 endforeach()
 
-file(GLOB_RECURSE runtime_headers CONFIGURE_DEPENDS runtime/*.h)
-file(GLOB_RECURSE runtime CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} runtime/*.c)
-function(add_runtime library dialect)
-  foreach(source IN LISTS runtime)
-    string(MAKE_C_IDENTIFIER ${dialect}/${source} object)
+# Makes guest/lib/NAME.a of the C files under `folder`, compiled with the remaining arguments.
+function(add_guest_library name folder)
+  file(GLOB_RECURSE own_headers CONFIGURE_DEPENDS ${folder}/*.h)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.c)
+  foreach(source IN LISTS sources)
+    string(MAKE_C_IDENTIFIER ${name}/${source} object)
     add_custom_command(OUTPUT ${object}.o
-      COMMAND ${cc} -mxbgas=${dialect} -std=gnu23 -g0 -fwrapv -fomit-frame-pointer
+      COMMAND ${cc} ${ARGN} -std=gnu23 -g0 -fwrapv -fomit-frame-pointer
               -ffunction-sections -fdata-sections -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}.o
-      DEPENDS ${source} ${headers} ${runtime_headers} ${driver})
+      DEPENDS ${source} ${headers} ${own_headers} ${driver})
     list(APPEND objects ${object}.o)
   endforeach()
+  set(library ${guest}/lib/${name}.a)
   add_custom_command(OUTPUT ${library}
     COMMAND ${CMAKE_COMMAND} -E rm -f ${library}
     COMMAND ${Python_EXECUTABLE} -m ziglang ar rcs ${library} ${objects}
     DEPENDS ${objects})
 endfunction()
+add_guest_library(libfarside runtime -mxbgas=rev)
+add_guest_library(libfarside-legacy runtime -mxbgas=legacy)
 set(library ${guest}/lib/libfarside.a)
 set(legacy_library ${guest}/lib/libfarside-legacy.a)
-add_runtime(${library} rev)
-add_runtime(${legacy_library} legacy)
+
+find_python_package(zig_package ziglang)
+set(musl_folders src src/internal arch/riscv64 arch/generic)  # tests/lint.py names them too.
+list(TRANSFORM musl_folders PREPEND -idirafter${zig_package}/lib/libc/musl/)
+# Without -fno-builtin, the compiler would turn memcpy's loop into a call of memcpy.
+add_guest_library(libfarside-c libc -march=rv64g -fno-builtin -fno-stack-protector
+                  -fPIE -fdirect-access-external-data ${musl_folders})
+set(libc ${guest}/lib/libfarside-c.a)
+set(libc_symbols ${guest}/lib/libc-symbols.o)
+add_custom_command(OUTPUT ${libc_symbols}
+  COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/libc/list_symbols.py ${libc} libc-symbols.S
+  COMMAND ${cc} -march=rv64g -g0 -c libc-symbols.S -o ${libc_symbols}
+  DEPENDS ${libc} libc/list_symbols.py)
 
 file(GLOB shared_headers CONFIGURE_DEPENDS *.h)
 file(GLOB workloads CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS workloads)
   cmake_path(GET source STEM name)
   add_custom_command(OUTPUT bin/${name} COMMAND ${cc} ${source} -o bin/${name}
-                     DEPENDS ${source} ${shared_headers} ${library})
+                     DEPENDS ${source} ${shared_headers} ${library} ${libc_symbols})
   list(APPEND programs ${CMAKE_CURRENT_BINARY_DIR}/bin/${name})
 endforeach()
 add_custom_target(workloads ALL DEPENDS ${programs} ${legacy_library})

@@ -18,6 +18,7 @@ _ALWAYS_ON = {"zicsr", "zifencei", "zicntr", "zawrs", "zicclsm", "xbgas"}
 # The runtime is built once for each.
 _DIALECTS = {"rev": "libfarside.a", "legacy": "libfarside-legacy.a"}
 _NO_LINK = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"}
+_NO_LIBC = {"-nostdlib", "-nodefaultlibs", "-nolibc", "-r"}
 
 
 def _features(march: str) -> list[str]:
@@ -55,11 +56,15 @@ def command(driver: str, words: list[str], guest: Path = _INSTALLED) -> list[str
     # Zig would optimise by default, turn assertions off when it does, and add UBSan when not.
     ours = ["-target", "riscv64-linux-musl", "-O0", "-UNDEBUG", "-fno-sanitize=undefined"]
     ours += [*_features(march), "-isystem", str(guest / "include")]
-    ours += [f"-D__xbgas_{dialect}", "-include", str(guest / "include" / "xbgas-mnemonics.h")]
+    # Found by its name, it is a system header, whose long strings no warning option objects to.
+    ours += [f"-D__xbgas_{dialect}", "-include", "xbgas-mnemonics.h"]
     ours += ["-I", str(guest / "include" / "newlib")]  # These must come before the C library's.
     links = _NO_LINK.isdisjoint(words) and not all(word.startswith("-") for word in words)
     if links:
         passed += ["-static", "-x", "none", str(guest / "lib" / _DIALECTS[dialect])]
+        if _NO_LIBC.isdisjoint(words):  # workloads/libc/list_symbols.py explains the order.
+            ours.append(str(guest / "lib" / "libc-symbols.o"))
+            passed.append(str(guest / "lib" / "libfarside-c.a"))
         if "-o" not in words and not any(word.startswith("-o") for word in words):
             passed += ["-o", "a.out"]
     return [sys.executable, "-m", "ziglang", driver, *ours, *passed]

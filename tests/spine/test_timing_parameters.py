@@ -222,7 +222,7 @@ SCENES = {
     ),
     "work_queue": Scene("gups 10 64", {"nodes": 2, "shmem.transport": "rdma"}, {"rdma.queue": 4}),
     "network": Scene(
-        "incast 2 8192",
+        "incast 2 32768",
         {"nodes": 4, "network.link_latency": "500ns", **SMALL_L2},
         {
             "network.bandwidth": "1GB/s",
