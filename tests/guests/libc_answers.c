@@ -276,6 +276,42 @@ static void decimals(char** arguments) {
   }
 }
 
+static void integers(char** arguments) {
+  const char* const starts[] = {"",
+                                "-",
+                                "+",
+                                " \t-",
+                                "0",
+                                "0x",
+                                "-0X",
+                                "- ",
+                                "0xg",
+                                "922337203685477580",
+                                "-922337203685477580",
+                                "1844674407370955161"};
+  char text[64], *end;
+  for (long round = 1; round <= 6000; ++round) {
+    char* at = stpcpy(text, starts[draw(sizeof starts / sizeof *starts)]);
+    const uint64_t kinds = draw(2) ? 10 : 18;
+    for (long left = (long)draw(draw(2) ? 3 : 25); left > 0; --left) {
+      *at++ = "0123456789aFzZ@`[\xb1"[draw(kinds)];
+    }
+    *at = 0;
+    const int base = (int[]){0, 0, 10, 10, 16, 8, 2, 36}[draw(8)];
+    errno = 0;
+    note(strtoll(text, &end, base) + strtol(text, NULL, base) / 3);
+    note_place(end, text);
+    note(errno);
+    errno = 0;
+    note((int64_t)strtoul(text, &end, base));
+    note_place(end, text);
+    note(errno);
+    if (round % 100 == 0) report("round", round);
+  }
+  note(strtol("1", NULL, 37) + strtol("1", NULL, -2) + errno);
+  report("bad base", 0);
+}
+
 static const double special[] = {0,     1,     0.5,      2.5,    3.5,      1e-45, 1e-40, 1e-310,
                                  1e-20, 88.7,  88.8,     103.9,  149,      150,   709.7, 709.8,
                                  745.1, 745.2, 1023.999, 1024,   1074,     1075,  1e9,   0x1p52,
@@ -358,6 +394,7 @@ int main(int argc, char** argv) {
   CASE(substrings_and_tokens);
   CASE(sorts);
   CASE(decimals);
+  CASE(integers);
   CASE(exact_functions);
   CASE(approximate_functions);
   return 2;

@@ -31,6 +31,7 @@ def answers(both, run):
         "substrings_and_tokens",
         "sorts",
         "decimals",
+        "integers",
         "exact_functions",
     ],
 )
