@@ -157,6 +157,19 @@ def test_a_heap_too_small_for_the_environment_is_named(shmem):
     assert "raise xbgas.heap" in result.stderr()
 
 
+@pytest.mark.parametrize(
+    ("size", "complaint"),
+    [
+        *((fits, "") for fits in (".1g", "0.125G", "127.5mm", "1.3e8", "131072k", "1e-4t")),
+        *((more, "raise xbgas.heap") for more in (".126g", "131072.0001k", "134217729", "1e30")),
+        *((odd, "not a size") for odd in ("-1m", "nan", "g", "1,5g", "")),
+    ],
+)
+def test_the_symmetric_size_is_scaled_before_it_is_rounded(shmem, size, complaint):
+    settings = {"xbgas.heap": "128MiB", "env": f"SHMEM_SYMMETRIC_SIZE={size}"}
+    assert complaint in shmem("", 1, settings, status="failed" if complaint else "ok").stderr()
+
+
 def test_rdma_refuses_memory_that_is_not_registered(shmem):
     result = shmem("unregistered", 2, {"shmem.transport": "rdma"}, status="failed")
     assert "RDMA reaches only the program's variables and the symmetric heap" in result.message

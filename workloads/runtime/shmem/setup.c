@@ -13,18 +13,18 @@ static const char* variable(const char* name, const char* old_name) {
   return value != NULL ? value : getenv(old_name);
 }
 
-// The heap's size is the machine's, so the variable can only ask for it to be checked.
+// The heap's size is the machine's, so the variable can only ask for it to be checked. As OpenSHMEM
+// 1.5 says, the number may have a fraction, and whatever follows its multiplier is ignored.
 static void check_heap_size(const char* text) {
   static const char suffixes[] = "kmgt";
   char* end;
-  size_t bytes = strtoull(text, &end, 10);
-  if (*end == '.') bytes += strtoull(end + 1, &end, 10) != 0;
+  const double number = strtod(text, &end);
   const char* suffix = *end == '\0' ? NULL : strchr(suffixes, *end | ('a' - 'A'));
   const int shift = suffix == NULL ? 0 : 10 * (int)(suffix - suffixes + 1);
-  if (end == text || (*end != '\0' && suffix == NULL)) {
+  if (end == text || !(number >= 0) || (*end != '\0' && suffix == NULL)) {
     farside_misuse("SHMEM_SYMMETRIC_SIZE is '%s', which is not a size such as 64M", text);
   }
-  if (bytes > farside_machine.heap_size >> shift) {
+  if (number * (double)(1ULL << shift) > (double)farside_machine.heap_size) {
     farside_misuse("SHMEM_SYMMETRIC_SIZE=%s is more than the heap holds; raise xbgas.heap", text);
   }
 }
