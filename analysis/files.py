@@ -13,6 +13,7 @@ from pandas.api.types import union_categoricals
 
 from farside import catalogue, sst_statistics
 from farside.errors import InputError
+from farside.result import Result
 
 COLUMNS = {
     "node": "int64",
@@ -39,14 +40,16 @@ def declared() -> dict[str, tuple[str, str]]:
     }
 
 
-def read_statistics(folder: Path) -> pd.DataFrame:
+def read_statistics(result: Result | None) -> pd.DataFrame:
     """Farside's own statistics, then the links', then Merlin's and memHierarchy's."""
-    own = (folder / "stats.csv", folder / "links.csv")
-    frames = [_read(path, COLUMNS) for path in own if path.exists()]
-    if frames:
-        frames[0]["region"] = frames[0]["region"].cat.rename_categories(_as_written)
-        frames += _read_sst(folder)
-    return stack(frames)
+    if result is None or not result.tables:
+        return stack([])
+    own = [name for name in ("stats.csv", "links.csv") if name in result.tables]
+    frames = [_read(result.path / name, COLUMNS) for name in own]
+    for frame in frames:
+        frame["region"] = frame["region"].cat.rename_categories(_as_written)
+    of_sst = [result.path / name for name in result.tables if name.startswith("sst")]
+    return stack(frames + _read_sst(of_sst))
 
 
 def read_functions(folder: Path) -> dict[int, str]:
@@ -88,9 +91,9 @@ def _read(path: Path, columns: dict[str, str], **options: Any) -> pd.DataFrame:
     return frame
 
 
-def _read_sst(folder: Path) -> list[pd.DataFrame]:
+def _read_sst(tables: Sequence[Path]) -> list[pd.DataFrame]:
     names = {"ComponentName": "str", "StatisticName": "str", "StatisticSubId": "str"}
-    files = [path for path in folder.glob("sst*.csv") if b"Sum.u64" in _first_line(path)]
+    files = [path for path in tables if b"Sum.u64" in _first_line(path)]
     if not files:
         return []
     ranks = [_read(path, {**names, "Sum.u64": "int64"}, skipinitialspace=True) for path in files]

@@ -44,10 +44,11 @@ class Source:
     @cached_property
     def stats(self) -> pd.DataFrame:
         """The columns of stats.csv, and `run`, which counts from 0."""
-        if not self.is_sweep and not (self.path / "stats.csv").exists():
+        results = [run.result for run in self.runs]
+        if not self.is_sweep and not any(result and result.tables for result in results):
             raise InputError(f"'{self.path}' has no statistics: {self.runs[0].message}")
         with ThreadPoolExecutor(min(4, len(os.sched_getaffinity(0)))) as pool:
-            frames = list(pool.map(files.read_statistics, (run.path for run in self.runs)))
+            frames = list(pool.map(files.read_statistics, results))
         numbers = np.repeat(np.arange(len(frames), dtype="int32"), [len(one) for one in frames])
         return files.stack(frames).assign(run=numbers)
 

@@ -67,7 +67,7 @@ def table(
     cycles: pd.Series[Any]
     retired: pd.Series[Any]
     if region == "all":
-        ended = {n: one for n, one in results.items() if (one.path / "stats.csv").exists()}
+        ended = {n: one for n, one in results.items() if one.tables}
         cycles = pd.Series({n: one.cycles for n, one in ended.items()}, dtype="int64")
         retired = pd.Series({n: one.instructions for n, one in ended.items()}, dtype="int64")
     else:

@@ -99,8 +99,11 @@ int check(const Config& config, const ClusterSettings& settings) {
     std::signal(signal, [](int) { interrupted = 1; });
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);  // Writes fail instead.
   folder.open(std::vector<NodeReport>(settings.network.nodes));
-  std::_Exit(
-      folder.close(engine.run(interrupted)));  // Taking the nodes apart would only cost time.
+  folder.start();
+  std::vector<NodeReport> reports = engine.run(interrupted);
+  reports.front().inputs = host_inputs::take();
+  folder.close(std::move(reports));
+  std::_Exit(folder.seal());  // Taking the nodes apart would only cost time.
 }
 
 int main(std::span<char*> words) {

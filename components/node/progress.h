@@ -17,23 +17,36 @@ namespace farside {
 
 class Progress {
  public:
+  // Tells the listener that the result folder is this run's, and not that of another.
+  static void started() {
+    if (wanted()) say(0);
+  }
+
   // Cheap enough for every activation of a node.
   void reached(Cycle cycle) {
     if (++calls_ == 0) tell(cycle);
   }
 
  private:
+  static bool wanted() {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets a variable during a run.
+    static const bool is_set = std::getenv("FARSIDE_PROGRESS") != nullptr;
+    return is_set;
+  }
+
+  static bool say(Cycle cycle) {
+    return (std::cerr << concat("farside: at cycle ", cycle, "\n")).good();
+  }
+
   [[gnu::noinline]] static void tell(Cycle cycle) {
     using Host = std::chrono::steady_clock;
     constexpr std::chrono::seconds interval{1};
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets a variable during a run.
-    static const bool wanted = std::getenv("FARSIDE_PROGRESS") != nullptr;
-    if (!wanted) return;
+    if (!wanted()) return;
     const Host::time_point now = Host::now();
     static std::atomic<Host::time_point> due = now + interval;
     Host::time_point seen = due;
     if (now < seen || !due.compare_exchange_strong(seen, now + interval)) return;
-    if (std::cerr << concat("farside: at cycle ", cycle, "\n") || errno != EPIPE) return;
+    if (say(cycle) || errno != EPIPE) return;
     due = Host::time_point::max();  // SST dies of a second signal.
     std::raise(SIGTERM);
   }

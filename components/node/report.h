@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "components/base/finding.h"
 #include "components/base/params.h"
+#include "components/os/files/host_inputs.h"
 
 namespace farside {
 
@@ -51,7 +53,8 @@ struct NodeReport {
   std::string stats_rows;                    // Its part of stats.csv.
   std::map<Address, std::string> functions;  // The names of those that `stats_rows` mentions.
   std::string program_sha256;
-  Settings settings;  // Left empty by an engine whose nodes are all alike.
+  Settings settings;           // Left empty by an engine whose nodes are all alike.
+  std::set<HostInput> inputs;  // Of its host process, which one of the nodes there reports.
 
   // For an engine that sends reports between processes.
   std::vector<std::uint8_t> pack() const;

@@ -1,6 +1,6 @@
 #include "components/node/result_folder.h"
 
-#include <cstring>
+#include <cstdio>
 #include <fstream>
 #include <iostream>
 #include <set>
@@ -8,12 +8,13 @@
 #include "components/node/csv.h"
 #include "components/node/json.h"
 #include "components/node/node_tracer.h"
+#include "components/node/progress.h"
 #include "isa/hart.h"
 
 namespace farside {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 constexpr std::size_t room_to_give_up = 256;  // Blanks after the first run.json.
 
 Json json_of(const Settings& settings) {
@@ -56,6 +57,19 @@ void warn(const std::set<std::string>& warnings) {
   for (const std::string& warning : warnings) std::cerr << "farside: warning: " + warning + "\n";
 }
 
+// `mode` is that of fopen. Throws std::system_error, and then leaves no half of a file.
+void write_file(const std::filesystem::path& path, const char* mode, const std::string& contents) {
+  std::FILE* const file = std::fopen(path.c_str(), mode);
+  if (file == nullptr) throw std::system_error(errno, std::generic_category());
+  const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
+  // A network file system reports a full disk only on closing.
+  if (std::fclose(file) == 0 && written) return;
+  const std::error_code cause(errno, std::generic_category());
+  std::error_code already_failed;
+  std::filesystem::remove(path, already_failed);
+  throw std::system_error(cause);
+}
+
 }  // namespace
 
 ResultFolder::ResultFolder(const std::string& path, Engine engine, Settings settings)
@@ -65,13 +79,17 @@ ResultFolder::ResultFolder(const std::string& path, Engine engine, Settings sett
   if (std::filesystem::exists(path_, reported_by_open) &&
       !(std::filesystem::is_directory(path_) &&
         std::filesystem::is_empty(path_, reported_by_open))) {
-    throw InputError("out: '", path,
-                     "' exists and is not an empty folder; choose another, or remove it");
+    refuse_as_taken();
   }
 }
 
+void ResultFolder::refuse_as_taken() const {
+  throw InputError("out: '", path_.native(),
+                   "' exists and is not an empty folder; choose another, or remove it");
+}
+
 void ResultFolder::open(std::vector<NodeReport> introductions) {
-  opened_ = std::chrono::steady_clock::now();
+  started_ = ended_ = HostClock::now();
   introductions_ = std::move(introductions);
   note_unused(settings_, unused_);
   for (const NodeReport& node : introductions_) note_unused(node.settings, unused_);
@@ -79,52 +97,88 @@ void ResultFolder::open(std::vector<NodeReport> introductions) {
                         .message = "the simulator is still running, or was killed"};
   try {
     std::filesystem::create_directories(path_);
-    write("run.json", summary(unknown, introductions_) + std::string(room_to_give_up, ' '));
+    // Of runs that found the folder empty together, only one can create this.
+    write_file(path_ / "run.json", "wx",
+               summary(unknown, introductions_) + std::string(room_to_give_up, ' '));
   } catch (const std::system_error& error) {
+    if (error.code() == std::errc::file_exists) refuse_as_taken();
     throw InputError("out: cannot write to ", path_, " (", error.code().message(),
                      "); choose another folder");
   }
+}
+
+void ResultFolder::abandon(const std::filesystem::path& path) {
+  std::error_code left_behind;
+  std::filesystem::remove(path / "run.json", left_behind);
+}
+
+void ResultFolder::start() {
+  started_ = HostClock::now();
+  Progress::started();
   warn(unused_);
 }
 
-int ResultFolder::close(const std::vector<NodeReport>& reports) {
+void ResultFolder::close(std::vector<NodeReport> reports) {
+  reports_ = std::move(reports);
+  verdict_ = judge(reports_);
+  warn(warnings_of(reports_));
+  if (!verdict_.message.empty()) std::cerr << "farside: " << verdict_.message << '\n';
+  try {
+    write_tables();
+    NodeTracer::merge(path_, static_cast<NodeId>(reports_.size()));
+    if (std::filesystem::exists(path_ / "links.csv.partial")) give_up("links.csv is incomplete");
+  } catch (const std::system_error& error) {
+    give_up(error.code().message());
+  }
+  ended_ = HostClock::now();
+}
+
+void ResultFolder::write_tables() const {
   std::string stats = "node,unit,index,region,statistic,value\n";
   std::map<Address, std::string> names;
-  for (const NodeReport& report : reports) {
+  std::set<HostInput> seen;
+  for (const NodeReport& report : reports_) {
     stats += report.stats_rows;
     names.insert(report.functions.begin(), report.functions.end());
+    seen.insert(report.inputs.begin(), report.inputs.end());
   }
+  write("stats.csv", stats);
+
   std::string functions = "index,function\n";
   for (const auto& [address, name] : names) functions += concat(address, ",", csv_text(name), "\n");
+  write("functions.csv", functions);
 
-  const Verdict verdict = judge(reports);
-  warn(warnings_of(reports));
-  if (!verdict.message.empty()) std::cerr << "farside: " << verdict.message << '\n';
+  if (seen.empty()) return;
+  std::string inputs = "path,use,changed_ns\n";
+  for (const auto& [path, use, changed_ns] : seen)
+    inputs += concat(csv_text(path), ",", use, ",", changed_ns, "\n");
+  write("inputs.csv", inputs);
+}
+
+int ResultFolder::seal() {
   try {
-    write("stats.csv", stats);
-    write("functions.csv", functions);
-    NodeTracer::merge(path_, static_cast<NodeId>(reports.size()));
-    if (std::filesystem::exists(path_ / "links.csv.partial")) {
-      give_up(verdict, reports, "links.csv is incomplete");
-      return 1;
+    if (remove_cut_sst_tables(path_) && !gave_up_ && verdict_.status == "ok") {
+      verdict_.status = "failed";
+      verdict_.message = "the host could not write SST's statistics";
+      std::cerr << "farside: " << verdict_.message << '\n';
     }
-    write("run.json", summary(verdict, reports));
+    if (!gave_up_) write("run.json", summary(verdict_, reports_, manifest_of(path_)));
   } catch (const std::system_error& error) {
-    give_up(verdict, reports, error.code().message());
-    return 1;
+    give_up(error.code().message());
   }
-  return verdict.status == "ok" ? 0 : 1;
+  return verdict_.status == "ok" && !gave_up_ ? 0 : 1;
 }
 
 // Overwrites the first run.json in place, which needs no more of a full disk.
-void ResultFolder::give_up(const Verdict& verdict, const std::vector<NodeReport>& reports,
-                           const std::string& cause) {
-  for (const NodeReport& report : reports) {
+void ResultFolder::give_up(const std::string& cause) {
+  gave_up_ = true;
+  ended_ = HostClock::now();
+  for (const NodeReport& report : reports_) {
     introductions_.at(report.id).exit_code = report.exit_code;
     introductions_.at(report.id).instructions = report.instructions;
   }
   const Verdict failed{.status = "failed",
-                       .cycles = verdict.cycles,
+                       .cycles = verdict_.cycles,
                        .message = "the host could not write the results: " + cause};
   std::cerr << concat("farside: ", failed.message, ", in ", path_, "\n");
   const std::string text = summary(failed, introductions_);
@@ -133,8 +187,8 @@ void ResultFolder::give_up(const Verdict& verdict, const std::vector<NodeReport>
   std::filesystem::resize_file(path_ / "run.json", text.size(), already_told);
 }
 
-std::string ResultFolder::summary(const Verdict& verdict,
-                                  const std::vector<NodeReport>& reports) const {
+std::string ResultFolder::summary(const Verdict& verdict, const std::vector<NodeReport>& reports,
+                                  const Manifest& files) const {
   Settings common = reports.empty() ? Settings{} : reports.front().settings;
   common.insert(settings_.begin(), settings_.end());
   Json exit_codes = Json::array();
@@ -159,8 +213,8 @@ std::string ResultFolder::summary(const Verdict& verdict,
       {"exit_codes", exit_codes},
       {"cycles", verdict.cycles},
       {"instructions", instructions},
-      {"host_seconds", Seconds(std::chrono::steady_clock::now() - opened_).count()},
-      {"setup_seconds", Seconds(opened_ - created_).count()},
+      {"host_seconds", Seconds(ended_ - started_).count()},
+      {"setup_seconds", Seconds(started_ - created_).count()},
       {"engine", engine_.name},
       {"ranks", engine_.ranks},
       {"threads", engine_.threads},
@@ -171,21 +225,14 @@ std::string ResultFolder::summary(const Verdict& verdict,
       {"warnings", warnings_of(reports, unused_)},
       {"config", json_of(common)},
       {"node_config", overrides},
+      {"files", nlohmann::json(files)},
   });
 }
 
 // Through a rename, so that no reader ever sees half a file.
 void ResultFolder::write(const std::string& name, const std::string& contents) const {
   const std::filesystem::path partial = path_ / (name + ".partial");
-  std::ofstream file(partial, std::ios::binary);
-  file << contents;
-  file.close();  // A network file system reports a full disk only now.
-  if (!file) {
-    const std::error_code cause(errno, std::generic_category());
-    std::error_code already_failed;
-    std::filesystem::remove(partial, already_failed);
-    throw std::system_error(cause);
-  }
+  write_file(partial, "w", contents);
   std::filesystem::rename(partial, path_ / name);
 }
 

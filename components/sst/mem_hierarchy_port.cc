@@ -9,7 +9,6 @@
 #include <unordered_map>
 
 #include "components/sst/events.h"
-#include "components/sst/refusal.h"
 #include "components/sst/slots.h"
 
 namespace farside::sst {
@@ -60,7 +59,7 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
 
   void setup() override {
     memory_->setup();
-    or_refuse(getParentComponentName(), [&] { check_hierarchy(); });
+    check_hierarchy();
   }
   void complete(unsigned phase) override { memory_->complete(phase); }
   void finish() override { memory_->finish(); }

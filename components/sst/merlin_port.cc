@@ -11,7 +11,6 @@
 #include <iostream>
 
 #include "components/sst/events.h"
-#include "components/sst/refusal.h"
 #include "components/sst/slots.h"
 #include "components/xbgas/xbgas_nic.h"
 #include "network/packet_order.h"
@@ -53,7 +52,7 @@ class MerlinPort final : public NetworkSlot, public DocumentsParams<LinkParams> 
   void finish() override { network_->finish(); }
   void setup() override {
     network_->setup();
-    or_refuse(getParentComponentName(), [&] { check_network(); });
+    check_network();
   }
 
   void send(PacketPtr packet, Picoseconds departure) override {

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "components/node/monitor.h"
@@ -34,25 +34,28 @@ class MonitorComponent final : public SST::Component,
     for (NodeId node = 0; node < links_.size(); ++node) {
       or_refuse(getName(), [&] { check(node, reports_.emplace_back(next_report(node))); });
     }
-  }
-
-  void setup() override {
+    // No rank leaves this phase before all have, so none writes to a folder that is another run's.
     or_refuse(getName(), [&] { folder_->open(std::exchange(reports_, {})); });
   }
+
+  void setup() override { folder_->start(); }
 
   void complete(unsigned phase) override {
     if (phase != 1) return;
     for (NodeId node = 0; node < links_.size(); ++node) reports_.push_back(next_report(node));
   }
 
-  // SST has no way to end in failure that still lets every component finish.
+  // SST writes its own statistics later, and has no way to end in failure that still lets every
+  // component finish. So the folder is sealed as the process exits.
   void finish() override {
-    if (folder_->close(reports_) == 0) return;
-    const auto fail = [] {
+    folder_->close(std::move(reports_));
+    static const std::unique_ptr<ResultFolder> closed = std::move(folder_);
+    const auto seal = [] {
+      if (closed->seal() == 0) return;
       static_cast<void>(std::fflush(nullptr));
       std::_Exit(1);
     };
-    if (std::atexit(fail) != 0) fail();
+    if (std::atexit(seal) != 0) seal();
   }
 
  private:
@@ -66,8 +69,8 @@ class MonitorComponent final : public SST::Component,
     settings_ = settings_of(config);
     const SST::RankInfo size = getNumRanks();
     if (size.rank > 1) refuse_faulty_mpi();
-    folder_.emplace(out, ResultFolder::Engine{"sst", size.rank, size.thread, PACKAGE_VERSION},
-                    settings_);
+    folder_ = std::make_unique<ResultFolder>(
+        out, ResultFolder::Engine{"sst", size.rank, size.thread, PACKAGE_VERSION}, settings_);
     monitor_ = Monitor(nodes);
     for (NodeId node = 0; node < nodes; ++node) {
       links_.push_back(configureLink(
@@ -109,7 +112,7 @@ class MonitorComponent final : public SST::Component,
 
   Monitor monitor_{0};
   Settings settings_;
-  std::optional<ResultFolder> folder_;
+  std::unique_ptr<ResultFolder> folder_;
   std::vector<SST::Link*> links_;
   std::vector<NodeReport> reports_;
 };

@@ -5,6 +5,7 @@
 
 #include "components/base/host_memory.h"
 #include "components/node/catalogue.h"
+#include "components/node/result_folder.h"
 #include "components/sst/events.h"
 #include "components/sst/refusal.h"
 #include "components/sst/slots.h"
@@ -83,7 +84,12 @@ class NodeComponent final
 
   void setup() override {
     std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is reported as a full disk is.
-    for (Part* part : parts_) part->setup();
+    try {
+      for (Part* part : parts_) part->setup();
+    } catch (const InputError& error) {
+      ResultFolder::abandon(settings_.at("out").text);
+      refuse(concat(getName(), ": ", error.what()));
+    }
     node_->start();
   }
 
@@ -91,6 +97,7 @@ class NodeComponent final
     if (phase == 0) {
       NodeReport report = node_->finish();
       report.settings = settings_;
+      report.inputs = host_inputs::take();
       control_->sendUntimedData(new ReportEvent(report));
     }
     for (Part* part : parts_) part->complete(phase);

@@ -32,7 +32,8 @@ class Inbox {
   ~Inbox() = default;
 };
 
-// Whatever fills a slot. The node forwards init() and the other stages to it.
+// Whatever fills a slot. The node forwards init() and the other stages to it, and refuses the run
+// if setup() throws InputError.
 class Part : public SST::SubComponent {
  public:
   Part(SST::ComponentId_t id, SST::Params& params) : SubComponent(id), values(values_of(params)) {}

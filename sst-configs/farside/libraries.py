@@ -51,7 +51,7 @@ def summary(result: Result) -> str:
     """A line on where the run's pages went, or nothing if the OS allocated them all."""
     mode, stats = result.config.get("alloc.mode", "os"), result.path / "stats.csv"
     library = result.config.get("alloc.library", "ultrafast")
-    if mode == "os" or not stats.exists():
+    if mode == "os" or not result.tables:
         return ""
     counts: collections.Counter[str] = collections.Counter()
     with stats.open(errors="replace") as rows:

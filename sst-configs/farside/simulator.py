@@ -33,24 +33,25 @@ def execute(
     command: list[str], variables: Mapping[str, str], out: Path, watcher: Watcher, pass_input: bool
 ) -> Result:
     """Passes on what the simulator says, except that a refusal becomes an InputError."""
-    said: list[str] = []
+    heard = _Listener(watcher)
     interrupted = False
     with _start(command, variables, pass_input) as process:
         assert process.stdout is not None
         try:
             try:
                 watcher.started(process)
-                _listen(process.stdout, watcher, said)
+                heard.listen(process.stdout)
             except KeyboardInterrupt:
                 interrupted = True
                 stop(process)
-                _listen(process.stdout, watcher, said)
+                heard.listen(process.stdout)
         except BaseException:  # A second Ctrl-C does not wait for the result.
             process.kill()
             raise
 
+    said = heard.said
     ours = [line for line in said if line.startswith(PREFIX)]
-    started = (out / "run.json").exists()
+    started = heard.started and (out / "run.json").exists()
     # `mpirun` may report the status of any rank, and 2 also for one that SIGINT killed.
     if ours and (process.returncode == 2 or not started) and not interrupted:
         watcher.ended("")
@@ -61,13 +62,10 @@ def execute(
             raise KeyboardInterrupt
         raise InputError(f"{_death(process.returncode)} before time started")
     result = Result(out)
-    cut_short = [table for table in out.glob("sst*.csv") if not _is_whole(table)]
-    for table in cut_short:
-        table.unlink()
-    if result.status == "interrupted" and not (out / "stats.csv").exists():
-        result = _amend(result, "interrupted", _death(process.returncode), said)
-    elif result.ok and cut_short:
-        result = _amend(result, "failed", "the host could not write SST's statistics", said)
+    if result.status == "interrupted" and not result.tables:
+        cause = _death(process.returncode)
+        said.append(f"{PREFIX}{cause}\n")
+        result = _record_death(result, cause)
     watcher.ended("".join(said))
     if interrupted:
         raise Interrupted(result)
@@ -97,14 +95,23 @@ def _start(
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _listen(lines: Iterable[str], watcher: Watcher, said: list[str]) -> None:
-    for line in lines:
-        if progress := _PROGRESS.fullmatch(line):
-            watcher.reached(int(progress[1]))
-        elif line.startswith(f"{PREFIX}warning: "):
-            watcher.warned(line)
-        elif not _NOISE.match(line):
-            said.append(line)
+class _Listener:
+    def __init__(self, watcher: Watcher) -> None:
+        self.said: list[str] = []
+        # Until the simulator reports a cycle, a run.json in the folder may be another run's.
+        self.started = False
+        self._watcher = watcher
+
+    def listen(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            if progress := _PROGRESS.fullmatch(line):
+                self.started = True
+                if cycle := int(progress[1]):
+                    self._watcher.reached(cycle)
+            elif line.startswith(f"{PREFIX}warning: "):
+                self._watcher.warned(line)
+            elif not _NOISE.match(line):
+                self.said.append(line)
 
 
 def _death(code: int) -> str:
@@ -115,16 +122,10 @@ def _death(code: int) -> str:
     return f"the simulator was killed by {name}{hint}"
 
 
-def _is_whole(table: Path) -> bool:
-    """SST writes its statistics after run.json, and ignores a failure to."""
-    with table.open("rb") as rows:
-        size = rows.seek(0, os.SEEK_END)
-        return size != 0 and os.pread(rows.fileno(), 1, size - 1) == b"\n"
-
-
-def _amend(result: Result, status: str, message: str, said: list[str]) -> Result:
-    said.append(f"{PREFIX}{message}\n")
-    summary = {**result.summary, "status": status, "message": message}
+def _record_death(result: Result, cause: str) -> Result:
+    for unfinished in result.path.glob("sst*.csv"):
+        unfinished.unlink()
+    summary = {**result.summary, "message": cause}
     # In place and more tightly, which needs no more of a full disk.
     with (result.path / "run.json").open("r+", encoding="utf-8") as file:
         file.write(json.dumps(summary, ensure_ascii=False) + "\n")

@@ -9,18 +9,19 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from farside import engines, folders, simulator
 from farside.errors import InputError
-from farside.fingerprint import Fingerprints
+from farside.fingerprint import Fingerprints, changed_meanwhile
 from farside.grid import Point
 from farside.progress import progress_bar
+from farside.result import Result
+from farside.reuse import Place
 from farside.sweeps import Run
 
-_HOSTS_FAULT = "the host could not "
 _IN_VAIN = " has no effect without "
 
 
@@ -34,12 +35,15 @@ class Runner:
         self._said: dict[int, str] = {}
         self._stopping = False
 
-    def complete(self, points: Mapping[str, Point], jobs: int | None) -> int:
-        """`points` are by fingerprint. Returns how many had been run before."""
+    def complete(
+        self, points: Mapping[str, Point], places: Mapping[str, Place], jobs: int | None
+    ) -> int:
+        """Both are by fingerprint. Returns how many had been run before."""
         self._folder.mkdir(exist_ok=True)
         for abandoned in self._folder.glob("partial-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        missing = [name for name in points if not self._is_done(name)]
+        paths = {name: self._folder / place.name for name, place in places.items()}
+        missing = [name for name in points if not places[name].is_done]
         # The largest go first, so that no long run is left to finish alone.
         missing.sort(key=lambda name: -_nodes(points[name]))
         reused = len(points) - len(missing)
@@ -51,7 +55,9 @@ class Runner:
         told: set[str] = set()
         with self._bar, ThreadPoolExecutor(jobs) as pool:
             try:
-                futures = [pool.submit(self._run, name, points[name]) for name in missing]
+                futures = [
+                    pool.submit(self._run, name, points[name], paths[name]) for name in missing
+                ]
                 for future in as_completed(futures):
                     for news in future.result():
                         if news not in told:
@@ -63,37 +69,17 @@ class Runner:
                 for process in list(self._running.values()):
                     simulator.stop(process)
                 raise
-        self._warn_of_unused_keys(points)
+        results = [result for path in paths.values() if (result := Run({}, path).result)]
+        for result in results:  # Otherwise the earlier runs and the later could differ in input.
+            if changed := self._fingerprints.changed_input(result):
+                raise changed_meanwhile(changed)
+        _warn_of_unused_keys(points.values(), results)
         return reused
 
-    def _warn_of_unused_keys(self, points: Mapping[str, Point]) -> None:
-        """A key that matters to some of the runs was not set in vain."""
-        unheard = collections.Counter(
-            key for point in points.values() for key in point.job["chosen"].split()
-        )
-        for name in points:
-            result = Run({}, self._folder / name).result
-            for warning in result.summary["warnings"] if result else []:
-                key, in_vain, _ = warning.partition(_IN_VAIN)
-                unheard[key] -= 1
-                if in_vain and unheard[key] == 0:
-                    print(f"farside: warning: {warning}", file=sys.stderr)
-
-    def _is_done(self, name: str) -> bool:
-        """A failure is a result, since the same run would fail again. The host's trouble is not."""
-        path = self._folder / name
-        try:
-            run = Run({}, path)
-        except InputError:
-            return False
-        cut_short = run.status in ("pending", "refused", "interrupted")
-        return not cut_short and _HOSTS_FAULT not in run.message and (path / "stats.csv").exists()
-
-    def _run(self, name: str, point: Point) -> list[str]:
+    def _run(self, name: str, point: Point, final: Path) -> list[str]:
         """Returns what the user should hear of it."""
         if self._stopping:
             return []
-        final = self._folder / name
         shutil.rmtree(final, ignore_errors=True)
         refusal = Run({}, final).refusal
         refusal.unlink(missing_ok=True)
@@ -114,6 +100,7 @@ class Runner:
                         "the simulator, the program or an input changed during the sweep; "
                         "start it again"
                     )
+                self._fingerprints.record_inputs(result)
                 result.path.rename(final)
                 warnings = [
                     f"farside: warning: {text}"
@@ -140,6 +127,17 @@ class Runner:
     def ended(self, said: str) -> None:
         self._running.pop(threading.get_ident(), None)
         self._said[threading.get_ident()] = said
+
+
+def _warn_of_unused_keys(points: Iterable[Point], results: Iterable[Result]) -> None:
+    """A key that matters to some of the runs was not set in vain."""
+    unheard = collections.Counter(key for point in points for key in point.job["chosen"].split())
+    for result in results:
+        for warning in result.summary["warnings"]:
+            key, in_vain, _ = warning.partition(_IN_VAIN)
+            unheard[key] -= 1
+            if in_vain and unheard[key] == 0:
+                print(f"farside: warning: {warning}", file=sys.stderr)
 
 
 def _nodes(point: Point) -> int:

@@ -1,6 +1,6 @@
 """Sweeps: running every point of a grid, and the folder that holds them.
 
-sweep.json lists the points. Each run lies in runs/FINGERPRINT, and gets that name only once it is
+sweep.json lists the points. Each run lies under runs/, and gets its name there only once it is
 over, so a sweep that starts again runs just what is missing.
 """
 
@@ -14,9 +14,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from farside import folders, grid
+from farside import folders, grid, manifest
 from farside.errors import InputError
-from farside.result import FORMAT, Result, read_index
+from farside.result import FORMAT, Result, read_index, require
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ class Run:
     def __init__(self, labels: Mapping[str, grid.Label], path: Path) -> None:
         self.labels = dict(labels)
         self.path = path
-        self.result = Result(path) if (path / "run.json").exists() else None
+        self.result = Result(path) if path.exists() else None
         if self.result is not None:
             self.status, self.message = self.result.status, self.result.message
         elif self.refusal.exists():
@@ -54,12 +54,16 @@ class Sweep:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.index = Path(path) if Path(path).is_file() else Path(path, "sweep.json")
         self.path = self.index.parent
-        listing = read_index(self.index, "sweep", ("axes", "runs"))
+        listing = read_index(self.index, "sweep", {"axes": list, "runs": list})
         self.axes: list[str] = listing["axes"]
-        try:
-            self.runs = [Run(run["labels"], self.path / run["run"]) for run in listing["runs"]]
-        except (KeyError, TypeError) as error:
-            raise InputError(f"'{self.index}' is damaged: {error!r}") from error
+        for entry in listing["runs"] or [None]:
+            require(self.index, entry, {"labels": dict, "run": str})
+            require(self.index, entry["labels"], dict.fromkeys(map(str, self.axes), grid.Label))
+        self.runs = [Run(run["labels"], self.path / run["run"]) for run in listing["runs"]]
+        lost = [run.path for run in self.runs if run.status == "pending"]
+        if lost and listing.get("finished"):
+            names = (os.path.relpath(path, self.path) for path in lost)
+            raise manifest.damaged(self.path, dict.fromkeys(names, "is missing"))
         self.reused = 0  # How many runs the call of sweep() found already done.
 
     def __fspath__(self) -> str:
@@ -117,9 +121,10 @@ def sweep(
 
         {"nodes": [4, 16], "machine": {"slow": {"nlb.entries": 2, "nic.window": 1}, "fast": {}}}
 
-    A run already in `out` is reused if the simulator, the keys and the contents of every file that
-    they name are the same. List in `inputs` the files that the program opens by itself.
+    A run already in `out` is reused if the simulator, the keys, the program and all that it read
+    of the host's files are the same. So must be any further files and folders listed in `inputs`.
     """
+    from farside import reuse
     from farside.fingerprint import Fingerprints
     from farside.sweep_runner import Runner
 
@@ -137,13 +142,23 @@ def sweep(
 
     folder = Path(out).expanduser() if out is not None else _default_folder(points)
     with folders.holding(folder, "sweep"):
+        store = folder.absolute() / "runs"
+        places = reuse.places(store, set(names), fingerprints)
         runs = [
-            {"labels": point.labels, "run": f"runs/{name}"}
+            {"labels": point.labels, "run": f"runs/{places[name].name}"}
             for point, name in zip(points, names, strict=True)
         ]
-        _write_index(folder, {"format": FORMAT, "axes": list(axes), "runs": runs})
-        runner = Runner(folder.absolute() / "runs", fingerprints)
-        reused = runner.complete(dict(zip(names, points, strict=True)), jobs)
+        begun, finished = (
+            json.dumps(
+                {"format": FORMAT, "finished": over, "axes": [*axes], "runs": runs}, indent=1
+            )
+            for over in (False, True)
+        )
+        _keep_earlier_index(folder, unless_in=(begun, finished))
+        folders.write_whole(folder / "sweep.json", begun + "\n")
+        runner = Runner(store, fingerprints)
+        reused = runner.complete(dict(zip(names, points, strict=True)), places, jobs)
+        folders.write_whole(folder / "sweep.json", finished + "\n")
         done = Sweep(folder)
     done.reused = reused
     if all(run.status == "refused" for run in done):
@@ -157,10 +172,9 @@ def _default_folder(points: Sequence[grid.Point]) -> Path:
     return Path("results", f"{Path(points[0].job['program']).name}-sweep-{digest}")
 
 
-def _write_index(folder: Path, listing: Mapping[str, object]) -> None:
+def _keep_earlier_index(folder: Path, unless_in: Sequence[str]) -> None:
     """A different earlier sweep stays readable, as sweep-N.json."""
-    index, text = folder / "sweep.json", json.dumps(listing, indent=1) + "\n"
-    if index.exists() and index.read_text(encoding="utf-8", errors="replace") != text:
+    index = folder / "sweep.json"
+    if index.exists() and index.read_text("utf-8", errors="replace").rstrip() not in unless_in:
         earlier = (folder / f"sweep-{number}.json" for number in itertools.count(1))
         index.rename(next(path for path in earlier if not path.exists()))
-    folders.write_whole(index, text)

@@ -7,6 +7,7 @@
 
 #include "components/base/text.h"
 #include "components/os/errno.h"
+#include "components/os/files/host_inputs.h"
 
 namespace farside {
 namespace {
@@ -74,7 +75,10 @@ const InodePtr& FileSystem::root() {
 
 InodePtr FileSystem::working_folder() {
   const InodePtr& top = root();
-  if (!working_folder_) working_folder_ = resolve(top, first_folder_, true).inode;
+  if (!working_folder_) {
+    host_inputs::worked_in(first_folder_);
+    working_folder_ = resolve(top, first_folder_, true).inode;
+  }
   if (!working_folder_) throw Errno{ENOENT};
   return working_folder_;
 }
@@ -125,10 +129,10 @@ InodePtr FileSystem::child(const InodePtr& folder, const std::string& name) {
   if (folder->host_path.empty() || (found != folder->children.end() && !may_change)) return known;
 
   struct stat status{};
-  if (lstat((folder->host_path / name).c_str(), &status) != 0) {
-    if (errno != ENOENT) throw Errno{errno};
-    return nullptr;
-  }
+  const int error = lstat((folder->host_path / name).c_str(), &status) == 0 ? 0 : errno;
+  host_inputs::looked_up(folder->host_path / name, error == 0 ? &status : nullptr);
+  if (error == ENOENT) return nullptr;
+  if (error != 0) throw Errno{error};
   if (known && (known->mode & S_IFMT) == (status.st_mode & S_IFMT) && !known->is_link())
     return known;
   InodePtr inode = adopt(folder->host_path / name, status,
@@ -166,6 +170,7 @@ std::vector<std::pair<std::string, InodePtr>> FileSystem::list(const InodePtr& f
   std::set<std::string> names;
   for (const auto& entry : folder->children) names.insert(entry.first);
   if (!folder->host_path.empty()) {
+    host_inputs::listed(folder->host_path);
     for (const auto& entry : fs::directory_iterator(folder->host_path))
       names.insert(entry.path().filename());
   }

@@ -6,7 +6,10 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 #include <vector>
+
+#include "components/os/files/host_inputs.h"
 
 namespace farside {
 namespace {
@@ -73,6 +76,7 @@ Bytes HostFile::size() const {
 }
 
 Bytes HostFile::read(Bytes offset, std::span<std::byte> into) const {
+  if (!std::exchange(was_read_, true)) host_inputs::read(path_);
   return with_descriptor(false, [&](int descriptor) {
     Bytes done = 0;
     for (Bytes part = 1; part != 0 && done < into.size(); done += part)

@@ -35,6 +35,7 @@ class HostFile {
 
   std::filesystem::path path_;
   int pinned_ = -1;
+  mutable bool was_read_ = false;
 };
 
 }  // namespace farside

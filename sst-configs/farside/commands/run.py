@@ -90,7 +90,7 @@ def echo(result: Result, stream: str, to: TextIO) -> None:
 
 
 def summarise(result: Result) -> str:
-    if not (result.path / "stats.csv").exists():
+    if not result.tables:
         return f"{result.status}: no statistics were written\nresults: {result.path}"
     nodes = result.config["nodes"]
     rate = result.instructions / result.host_seconds / 1e6 if result.host_seconds else 0
