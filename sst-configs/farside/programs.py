@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -32,16 +33,31 @@ def locate(program: str | os.PathLike[str]) -> Path:
 def join_words(words: str | Iterable[object]) -> str:
     """The value of `args` or `env` that the guest receives as exactly these words.
 
-    One string is split as a shell would split it, and a mapping gives NAME=value words.
+    One string is split into words, and a mapping gives NAME=value words.
     """
     if isinstance(words, str):
-        words = shlex.split(words)
+        words = _split(words)
     elif isinstance(words, Mapping):
         words = [f"{name}={value}" for name, value in words.items()]
     return " ".join(_quoted(str(word)) for word in words)
 
 
+def _split(text: str) -> list[str]:
+    """As a shell would, except that apostrophes which all lie inside words, as in bob's, stay."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if not re.search(r"(?<!\w)'|'(?!\w)", text):
+        lexer.quotes = '"'
+    try:
+        return list(lexer)
+    except ValueError:
+        raise InputError(
+            f"a quote is never closed, or a backslash comes last, in: {text}; put a backslash "
+            "before one that is part of a word"
+        ) from None
+
+
 def _quoted(word: str) -> str:
-    if word.split() == [word] and '"' not in word:
+    if word.split() == [word] and not {*word} & {*"\"'\\"}:
         return word
     return '"' + word.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -63,22 +63,23 @@ def test_failed_and_refused_runs_stay_in_the_tables():
     assert faster.isna().tolist() == [False, True, True, True]
 
 
-def test_a_run_is_reused_only_if_all_that_it_reads_is_the_same():
+def test_a_run_is_reused_only_if_its_program_and_keys_are_the_same():
     shutil.copy(programs.locate("gups"), "program")
     Path("data").mkdir()
-    for name in ("named", "listed", "data/deep", "policy.h"):
+    for name in ("typed", "listed", "data/deep"):
         Path(name).write_text("1")
-    Path("policy.c").write_text('#include "policy.h"\n')
 
     def reused(**settings):
-        settings["env"] = "A=named B=policy.c C=data"
-        return farside.sweep("program", settings=settings, inputs=["listed"], **SMALL).reused
+        settings["stdin"] = "typed"
+        return farside.sweep(
+            "program", settings=settings, inputs=["listed", "data"], **SMALL
+        ).reused
 
     assert [reused(), reused()] == [0, 1]
     os.utime("program", (0, 0))
     assert reused() == 1
     assert reused(seed=2) == 0
-    for name in ("program", "named", "listed", "data/deep", "policy.c", "policy.h"):
+    for name in ("program", "typed", "listed", "data/deep"):
         with open(name, "a") as file:
             file.write("\n")
         assert [reused(), reused()] == [0, 1], name
@@ -157,3 +158,20 @@ def test_the_command_prints_a_table_and_resumes_by_itself(cli):
     assert (header[:3], header[-1]) == (["nodes", "args", "status"], "arbiter.atomics")
     assert [row[2] for row in rows] == ["ok", "failed", "ok", "failed"]
     assert "2 ok, 2 failed; 4 reused" in second.stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"),
+    [("1,024", 1024), ("512,2,048", 2048), ("1,000,000", 10**6), ("8,192", 8192)],
+)
+def test_a_number_with_grouped_digits_is_not_taken_for_a_list(cli, typed, number):
+    done = cli("sweep", "--set", f"nlb.entries={typed}", "gups")
+    assert done.returncode == 2
+    assert f"write {number} for the number" in done.stderr
+    assert not Path("results").exists()
+
+
+@pytest.mark.parametrize("typed", ["64,128,256", "8, 192", "0,100"])
+def test_lists_of_three_digit_numbers_stay_lists(cli, typed):
+    assert cli("sweep", "--seeds", typed, "--out", "sweep", "gups", "--", 2, 1).returncode == 0
+    assert [run.labels["seed"] for run in farside.Sweep("sweep")] == json.loads(f"[{typed}]")

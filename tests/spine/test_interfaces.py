@@ -32,6 +32,34 @@ def test_compile_and_run_with_awkward_names_and_arguments(cli, engine):
     assert (folder / "out/stderr/0.txt").read_text() == "done"
 
 
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("bob's-a.txt", ["bob's-a.txt"]),
+        ("bob's al's", ["bob's", "al's"]),
+        ("""it's "two words" a#b""", ["it's", "two words", "a#b"]),
+        (r"""'two words' -D'a b' dogs\' a\\b ''""", ["two words", "-Da b", "dogs'", "a\\b", ""]),
+    ],
+)
+def test_quotes_group_words_and_apostrophes_stay(guest, typed, words):
+    first = farside.Cluster().run(guest("reader.c"), "echo " + typed)
+    again = farside.Cluster().run(first.config["program"], first.config["args"])
+    assert first.stdout() == again.stdout() == "".join(f"<{word}>\n" for word in words)
+
+
+def test_the_environment_takes_an_apostrophe_and_names_an_open_quote(cli, guest):
+    done = cli("run", "--set", "env=WHO=O'Neill", guest("reader.c"), "--", "getenv", "WHO")
+    assert (done.returncode, done.stdout) == (0, "O'Neill\n")
+    for words in (
+        ["run", "--set", "env=A='b c"],
+        ["sweep", "--args", 'a "b'],
+        ["sweep", "--args", "a\\"],
+    ):
+        done = cli(*words, "gups")
+        assert done.returncode == 2
+        assert done.stderr.startswith("farside: a quote is never closed, or a backslash comes last")
+
+
 def test_values_work_as_people_type_them(cli, monkeypatch):
     monkeypatch.setenv("HOME", str(Path.cwd()))
     Path("entrée 1").touch()
@@ -58,7 +86,7 @@ def test_the_result_folder():
     result = cluster.run("gups", [4])
     summary = json.loads((result.path / "run.json").read_text())
     assert result.path == Path("results/gups-1").absolute()
-    assert (summary["format"], summary["status"], summary["exit_codes"]) == (1, "ok", [0, 0])
+    assert (summary["format"], summary["status"], summary["exit_codes"]) == (2, "ok", [0, 0])
     assert (summary["config"]["nlb.entries"], summary["config"]["l1d.size"]) == (128, "32KiB")
     assert (
         summary["program_sha256"]

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--preset", metavar="P,...", default="xbgas", help="the machine to start from")
     add("--set", metavar="KEY=V,...", action="append", default=[], help="write \\, for a comma")
     add("--args", metavar="WORDS", action="append", default=[], help="one choice of arguments")
-    add("--input", metavar="PATH", action="append", default=[], help="a file the program opens")
+    add("--input", metavar="PATH", action="append", default=[], help="run again if this changes")
     add("--engine", metavar="E,...", help=" or ".join(engines.ENGINES))
     add("--ranks", metavar="R", type=int, default=1, help="MPI ranks for each run")
     add("--threads", metavar="T", type=int, default=1, help="threads in each rank")
@@ -38,6 +38,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--show", metavar="STATISTIC", action="append", default=[], help="such as nlb.misses")
     add("--region", metavar="NAME", default="all", help="the region that the table covers")
     add("--csv", action="store_true", help="print the table as CSV")
+
+
+def refuse_grouped_digits(key: str, text: str) -> None:
+    """A comma makes a list. But nobody lists 024, and 8,192 is more likely one number than two."""
+    for number in re.findall(r"(?<![\d.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)", text):
+        whole = number.replace(",", "")
+        if ",0" in number or int(whole).bit_count() == 1:
+            raise InputError(
+                f"{key}: '{number}' may be one number or a list; write {whole} for the number, or "
+                f"'{number.replace(',', ', ')}' for the list"
+            )
 
 
 def listed_keys(options: argparse.Namespace) -> dict[str, list[str]]:
@@ -53,6 +64,7 @@ def listed_keys(options: argparse.Namespace) -> dict[str, list[str]]:
         ((key, text),) = parse_settings([assignment]).items()
         if key in lists and key != "preset":
             raise InputError(f"{key} is given twice; list its values once, with commas")
+        refuse_grouped_digits(key, text)
         lists[key] = [value.replace("\\,", ",").strip() for value in re.split(r"(?<!\\),", text)]
     if options.args and options.guest_args:
         raise InputError("give the program's arguments with --args or after --, not both")
