@@ -19,13 +19,27 @@ from matplotlib.figure import Figure
 from farside.analysis import files, text
 from farside.errors import InputError, suggestion
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers, then more for long stacks.
-COLOURS = (
-    *("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#F0E442", "#555555"),
-    *("#882255", "#44AA99", "#999933", "#332288", "#DDCC77", "#AA4499", "#88CCEE", "#BBBBBB"),
-)
+# Okabe and Ito's colours, which stay apart for colour-blind readers. More than eight do not, so
+# further series use them again, each round with a pattern of its own.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#F0E442", "#555555")
+_HATCHES = ("", "/////", "....", "xxxx")
+_DASHES = ("-", "--", ":", "-.")
 _MARKERS = "osD^vP<X"
 Names = str | Sequence[str] | None
+
+
+def fill(number: int) -> dict[str, Any]:
+    """The style of a series' bars."""
+    lap, colour = divmod(number, len(COLOURS))
+    hatch = _HATCHES[lap % len(_HATCHES)]
+    ink = "black" if COLOURS[colour] == "#F0E442" else "white"  # White does not show on yellow.
+    return {"facecolor": COLOURS[colour], "hatch": hatch, "edgecolor": ink, "linewidth": 0}
+
+
+def stroke(number: int) -> dict[str, Any]:
+    """The style of a series' line."""
+    lap, colour = divmod(number, len(COLOURS))
+    return {"color": COLOURS[colour], "linestyle": _DASHES[lap % len(_DASHES)]}
 
 
 def plain(words: object, most: int = 60) -> str:
@@ -95,12 +109,12 @@ def lines(
         values.sort()
     places = np.array(values, dtype="float64") if numeric else np.arange(len(values))
     handles, names = [], []
-    styles = zip(itertools.cycle(COLOURS), itertools.cycle(_MARKERS))
-    for (name, spread), (colour, marker) in zip(_series(table, x, y, by), styles, strict=False):
+    for number, (name, spread) in enumerate(_series(table, x, y, by)):
+        style, marker = stroke(number), _MARKERS[number % len(_MARKERS)]
         spread = spread.reindex(values)
         there = spread["mean"].notna().to_numpy()
-        handles += ax.plot(places[there], spread["mean"][there], color=colour, marker=marker, ms=5)
-        ax.vlines(places, spread["min"], spread["max"], color=colour, linewidth=1)
+        handles += ax.plot(places[there], spread["mean"][there], marker=marker, ms=5, **style)
+        ax.vlines(places, spread["min"], spread["max"], color=style["color"], linewidth=1)
         names.append(name)
     if numeric and len(values) > 2 and places[0] > 0 and places[-1] >= 8 * places[0]:
         steps = np.diff(places)
@@ -138,7 +152,7 @@ def bars(
     for number, (_, spread) in enumerate(series):
         spread = spread.reindex(values)
         places = np.arange(len(values)) - 0.4 + width * (number + 0.5)
-        handles.append(ax.bar(places, spread["mean"], width, color=COLOURS[number % len(COLOURS)]))
+        handles.append(ax.bar(places, spread["mean"], width, **fill(number)))
         ax.vlines(places, spread["min"], spread["max"], color="black", linewidth=1)
     _name_ticks(ax, np.arange(len(values)), [text.number(value) for value in values])
     ax.set_yscale(labels.pop("yscale", "linear"))
@@ -162,10 +176,10 @@ def stacks(
     table = _usable(table, ax, parts, by)
     places, left = np.arange(len(table)), np.zeros(len(table))
     handles, names = [], []
-    for part, colour in zip(parts, itertools.cycle(COLOURS), strict=False):
+    for number, part in enumerate(parts):
         sizes = table[part].fillna(0).to_numpy("float64")
         if sizes.any():
-            handles.append(ax.barh(places, sizes, 0.7, left, color=colour))
+            handles.append(ax.barh(places, sizes, 0.7, left, **fill(number)))
             names.append(f"{part}: {text.number(sizes[0])}" if part and len(table) == 1 else part)
             left += sizes
     rows = table[_listed(by)].astype(object).to_numpy()

@@ -3,32 +3,12 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 
 import pandas as pd
 
 from farside.analysis import tables
+from farside.analysis.energy_costs import Costs, read_costs
 from farside.analysis.source import Source
-from farside.errors import InputError
-
-Costs = str | os.PathLike[str] | pd.DataFrame | None
-
-
-def read_costs(costs: Costs = None) -> pd.DataFrame:
-    """Rows of `part`, `statistic`, `picojoules` for each count, and `source`."""
-    if not isinstance(costs, pd.DataFrame):
-        path = Path(__file__).with_name("energy.csv") if costs is None else costs
-        try:
-            costs = pd.read_csv(path, skipinitialspace=True, keep_default_na=False)
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot read the energy table '{path}': {error}") from error
-    if missing := {"part", "statistic", "picojoules"} - set(costs.columns):
-        raise InputError(f"the energy table lacks the columns {', '.join(sorted(missing))}")
-    picojoules = pd.to_numeric(costs["picojoules"], errors="coerce")
-    if not (picojoules >= 0).all():
-        wrong = costs["statistic"][~(picojoules >= 0)].iloc[0]
-        raise InputError(f"the energy of {wrong} must be a number of picojoules, 0 or more")
-    return costs.assign(picojoules=picojoules)
 
 
 def energy(path: str | os.PathLike[str], region: str = "all", costs: Costs = None) -> pd.DataFrame:

@@ -6,7 +6,6 @@ Axes.set, and `ax` draws on your own axes.
 
 from __future__ import annotations
 
-import itertools
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from matplotlib.figure import Figure
 
 from farside.analysis import charts, energy_model, measurements
 from farside.analysis.charts import bars, lines, stacks
+from farside.analysis.energy_costs import Costs
 from farside.analysis.measurements import Path
 from farside.analysis.source import Source
 
@@ -47,19 +47,26 @@ def _parts(table: pd.DataFrame, after: str) -> list[str]:
     return [name for name in names[names.index(after) + 1 :] if name != "total"]
 
 
-def cycle_breakdown(path: Path, region: str = "all", **labels: Any) -> Figure:
-    """Shares of core cycles, for each run of a sweep or each node of a run.
+def cycle_breakdown(path: Path, region: str = "all", share: bool = False, **labels: Any) -> Figure:
+    """The cycles of the mean core, for each run of a sweep or each node of a run.
 
-    Many nodes are shown in groups of neighbours.
+    So a faster run has a shorter bar, unless `share` scales each to 100%. Many nodes are shown in
+    groups of neighbours.
     """
     source = Source.of(path)
+    by = "run" if source.is_sweep else "node"
     table = measurements.cycle_breakdown(source, region, by_node=not source.is_sweep)
     parts = _parts(table, "status" if source.is_sweep else "node")
+    cores = source.rows("core", region).drop_duplicates(["run", "node", "index"]).groupby(by).size()
+    counts = cores.reindex(table.index if source.is_sweep else table["node"]).to_numpy()
+    table[parts] = table[parts].div(counts, axis=0)
     if not source.is_sweep and len(table) > _MOST_BARS:
         groups = table.groupby(np.arange(len(table)) // -(-len(table) // _MOST_BARS))
-        table = groups.sum().assign(node=groups["node"].agg(lambda n: f"{n.min()}-{n.max()}"))
-    table[parts] = 100 * table[parts].div(table[parts].sum(axis=1), axis=0)
-    labels = {"xlabel": "share of core cycles (%)", "xlim": (0, 100), **labels}
+        table = groups.mean().assign(node=groups["node"].agg(lambda n: f"{n.min()}-{n.max()}"))
+    if share:
+        table[parts] = 100 * table[parts].div(table[parts].sum(axis=1), axis=0)
+        labels = {"xlabel": "share of core cycles (%)", "xlim": (0, 100), **labels}
+    labels = {"xlabel": "cycles of the mean core", **labels}
     return stacks(table, parts, source.axes if source.is_sweep else "node", **labels)
 
 
@@ -70,9 +77,7 @@ def latency_breakdown(path: Path, region: str = "all", **labels: Any) -> Figure:
     return stacks(table, measurements.LATENCY_PARTS, source.axes, **labels)
 
 
-def energy(
-    path: Path, region: str = "all", costs: energy_model.Costs = None, **labels: Any
-) -> Figure:
+def energy(path: Path, region: str = "all", costs: Costs = None, **labels: Any) -> Figure:
     source = Source.of(path)
     table = energy_model.energy(source, region, costs)
     parts = _parts(table, "status")
@@ -101,10 +106,12 @@ def latency_tail(
     curves = {name: buckets for name, buckets in curves.items() if len(buckets)}
     figure, ax = charts.canvas(ax)
     handles = []
-    for buckets, colour in zip(curves.values(), itertools.cycle(charts.COLOURS), strict=False):
+    for number, buckets in enumerate(curves.values()):
         share = 100 * buckets["count"][::-1].cumsum()[::-1] / buckets["count"].sum()
         middles = (buckets["low"] + buckets["high"]) / 2
-        handles += ax.step(middles, share, color=colour, marker="o" if len(share) == 1 else "")
+        handles += ax.step(
+            middles, share, marker="o" if len(share) == 1 else "", **charts.stroke(number)
+        )
     if curves:
         ax.set(xscale="log", yscale="log")
         for axis, (low, high) in ((ax.xaxis, ax.get_xlim()), (ax.yaxis, ax.get_ylim())):

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Container
 from pathlib import Path
 
 import pandas as pd
 from matplotlib import ticker
 
-from farside import catalogue, folders
+from farside import catalogue, folders, manifest
 from farside.analysis import energy_model, files, measurements, plots, tables
+from farside.analysis.energy_costs import Costs, read_costs
 from farside.analysis.page import Page
 from farside.analysis.source import Source
 from farside.errors import InputError
@@ -35,7 +37,7 @@ def report(
     out: str | os.PathLike[str] | None = None,
     *,
     region: str = "all",
-    costs: energy_model.Costs = None,
+    costs: Costs = None,
     overwrite: bool = False,
 ) -> Path:
     """Writes the page, by default as report.html in the folder, and returns its path."""
@@ -47,7 +49,7 @@ def report(
     if target.exists() and not target.is_file():
         raise InputError(f"'{target}' is not a file; give the page's name with --out")
     write = _sweep_page if source.is_sweep else _run_page
-    folders.write_whole(target, write(source, region, energy_model.read_costs(costs)).html())
+    folders.write_whole(target, write(source, region, read_costs(costs)).html())
     return target
 
 
@@ -60,13 +62,16 @@ def _run_page(source: Source, region: str, costs: pd.DataFrame) -> Page:
         page.notice(f"{result.status}: {result.message}")
     for warning in result.summary["warnings"]:
         page.notice(f"Warning: {warning}")
-    if (source.path / "stats.csv").exists():
+    damage = result.damage()
+    if damage:
+        page.notice(f"The folder is damaged: {manifest.describe(damage)}.")
+    if result.tables:
         _headline(page, source, result, region)
         _cores(page, source, region)
         _communication(page, source, region, nodes)
         _energy(page, source, region, costs)
         _statistics(page, source, region)
-    _output(page, result)
+    _output(page, result, damage)
     _configuration(page, result.config, result)
     return page
 
@@ -160,8 +165,9 @@ def _statistics(page: Page, source: Source, region: str) -> None:
     page.table(table.sort_values("statistic"), "Every statistic, over all nodes", folded=True)
 
 
-def _output(page: Page, result: Result) -> None:
+def _output(page: Page, result: Result, damage: Container[str]) -> None:
     streams = [(name, node) for name in ("stdout", "stderr") for node in result.writers(name)]
+    streams = [(name, node) for name, node in streams if f"{name}/{node}.txt" not in damage]
     if streams:
         page.heading("Output")
     for name, node in sorted(streams, key=lambda stream: stream[1])[:_MOST_OUTPUTS]:
@@ -195,6 +201,9 @@ def _sweep_page(source: Source, region: str, costs: pd.DataFrame) -> Page:
     page.facts(
         {"Runs": len(table), **{str(name): n for name, n in counts.items()}, "Region": region}
     )
+    for run in source.runs:
+        if damage := run.result and run.result.damage():
+            page.notice(f"The folder of {run.name} is damaged: {manifest.describe(damage)}.")
     page.heading("Runs")
     if axes and "ok" in counts:
         _run_times(page, table, axes)

@@ -167,7 +167,7 @@ def test_energy_is_counts_times_a_replaceable_table(measured, tmp_path):
     assert joules["nic"] == joules["total"] == pytest.approx(2000 * 3.5e-12, abs=0)
     assert math.isnan(joules["merlin"])
     bundled = analysis.energy(measured).iloc[0]
-    assert list(bundled.index[bundled.isna()]) == ["allocation"]  # This run has no engine.
+    assert list(bundled.index[bundled.isna()]) == ["accelerator", "allocation"]  # It has neither.
 
 
 def test_speedups_pair_each_run_with_its_baseline():

@@ -4,6 +4,8 @@ import base64
 import csv
 import html.parser
 import io
+import itertools
+import math
 import runpy
 from pathlib import Path
 from xml.etree import ElementTree
@@ -84,6 +86,30 @@ def test_repeats_are_drawn_as_their_mean_and_range():
     assert [ends[:, 1].tolist() for ends in ax.collections[0].get_segments()] == [[1, 3], [6, 8]]
     (ax,) = plots.bars(table, "x", "y", by="seed").axes
     assert [bar.get_height() for bar in ax.patches] == [6, 1, 8, 3]
+
+
+def test_a_faster_run_has_a_shorter_bar_of_cycles():
+    cases = {"slow": {"nodes": 2, "l2.latency": 200}, "fast": {"nodes": 4, "node.cores": 2}}
+    runs = farside.sweep("gups", {"case": cases}, args="4 20")
+
+    def lengths(figure):
+        return [sum(bars[row].get_width() for bars in figure.axes[0].containers) for row in (0, 1)]
+
+    slow, fast = runs.table("node.cycles", over="mean")["node.cycles"]
+    assert slow > fast
+    assert lengths(plots.cycle_breakdown(runs)) == pytest.approx([slow, fast])
+    assert lengths(plots.cycle_breakdown(runs, share=True)) == pytest.approx([100, 100])
+    by_node = runs.result(case="slow").stats.query("unit == 'node' and region == 'all'")["value"]
+    assert lengths(plots.cycle_breakdown(runs.result(case="slow"))) == pytest.approx(list(by_node))
+
+
+def test_no_two_parts_of_a_long_stack_look_alike():
+    parts = [f"part {number}" for number in range(24)]
+    (ax,) = plots.stacks(pd.DataFrame([dict.fromkeys(parts, 1)]), parts).axes
+    assert len(ax.patches) == len(parts)
+    for one, other in itertools.combinations(ax.patches, 2):
+        distance = math.dist(one.get_facecolor(), other.get_facecolor())
+        assert distance > 0.25 or one.get_hatch() != other.get_hatch()
 
 
 def test_the_readmes_sweep_saves_a_labelled_plot():
