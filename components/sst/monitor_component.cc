@@ -12,7 +12,9 @@
 #include "components/sst/describe.h"
 #include "components/sst/events.h"
 #include "components/sst/mpi_check.h"
+#include "components/sst/oversubscription.h"
 #include "components/sst/refusal.h"
+#include "components/sst/sst_options.h"
 
 namespace farside::sst {
 
@@ -66,6 +68,8 @@ class MonitorComponent final : public SST::Component,
     if (getTimeConverter("1ps").getFactor() != 1) {
       throw InputError("Farside counts picoseconds; run sst without --timebase");
     }
+    refuse_unsupported_options();
+    refuse_oversubscription();
     settings_ = settings_of(config);
     const SST::RankInfo size = getNumRanks();
     if (size.rank > 1) refuse_faulty_mpi();

@@ -11,14 +11,19 @@
 
 namespace farside::sst {
 
-// Asks the MPI that SST has loaded, so that the library links none. No other rank takes part.
+// From the MPI that SST has loaded, so that the library links none. Null if it has no such
+// function.
+template <class... Arguments>
+auto mpi_function(const char* name) {
+  return reinterpret_cast<int (*)(Arguments...)>(dlsym(RTLD_DEFAULT, name));
+}
+
+// No other rank takes part.
 inline void refuse_faulty_mpi() {
   // Handles are plain integers in MPICH and the libraries that share its ABI.
   constexpr int mpich_uint64 = 0x4c00083e, mpich_min = 0x58000002;
-  const auto describe =
-      reinterpret_cast<int (*)(char*, int*)>(dlsym(RTLD_DEFAULT, "MPI_Get_library_version"));
-  const auto reduce = reinterpret_cast<int (*)(const void*, void*, int, int, int)>(
-      dlsym(RTLD_DEFAULT, "MPI_Reduce_local"));
+  const auto describe = mpi_function<char*, int*>("MPI_Get_library_version");
+  const auto reduce = mpi_function<const void*, void*, int, int, int>("MPI_Reduce_local");
   if (describe == nullptr || reduce == nullptr) return;
   std::string version(1 << 16, '\0');
   int length = 0;

@@ -118,4 +118,4 @@ def _sst(ranks: int, threads: int) -> list[str]:
         raise InputError("`mpirun` is not on PATH; add the MPI that SST was built with")
     launcher = ["mpirun", "-np", str(ranks)] if ranks > 1 else []
     script = Path(__file__).with_name("wiring") / "launch.py"
-    return [*launcher, "sst", "--num-threads", str(threads), str(script)]
+    return [*launcher, "sst", str(script), "--", str(threads)]
