@@ -33,6 +33,7 @@ constexpr Form raw_store           {"x1,x2,ed",    by_funct7,  none, {},    x2, 
 constexpr Form raw_load_extended   {"ed,x1,e2",    by_funct7,  none, ed,    x1,     e2,   {}};
 constexpr Form raw_store_extended  {"e1,x2,ed",    by_funct7,  none, {},    x2,     ed,   e1};
 constexpr Form atomic              {"xd,x2,a",     by_funct5,  none, xd,    x1,     e1,   x2};
+constexpr Form compare_and_swap    {"xd,x2,a",     by_funct5,  none, xd,    x1,     e1,   xd, {}, {}, x2};
 constexpr Form reserve             {"xd,a", by_funct5 | rs2_field, none, xd, x1,    e1,   {}};
 constexpr Form legacy_atomic       {"xd,x1,x2",    by_funct7,  none, xd,    x1,     e1,   x2};
 constexpr Form legacy_raw_store    {"xd,x1,e2",    by_funct7,  none, {},    x1,     e2,   xd};
@@ -107,6 +108,8 @@ std::vector<Instruction> table_of(Dialect dialect) {
     }
     entry("elr." + w, reserve, encoding(0x6b, code, 0x02 << 2), load_reserved);
     entry("esc." + w, atomic, encoding(0x6b, code, 0x03 << 2), store_conditional);
+    // No xBGAS has this one. It is to amocas of Zacas what the others are to extension A.
+    entry("eamocas." + w, compare_and_swap, encoding(0x6b, code, 0x05 << 2), compare_swap);
     for (const auto& [name, funct5, action] : atomics) {
       entry(("eamo" + name).append(".").append(w), atomic, encoding(0x6b, code, funct5 << 2),
             action);
@@ -155,7 +158,8 @@ const Instruction* find(std::uint32_t bits, Dialect dialect) {
 
 BaseRegisters Instruction::base_registers(std::uint32_t bits) const {
   BaseRegisters registers{form->result.file == File::base ? form->result.number(bits) : 0, 0};
-  for (const Operand source : {form->address, form->value, form->buffer, form->count}) {
+  for (const Operand source :
+       {form->address, form->value, form->buffer, form->count, form->desired}) {
     if (source.file == File::base) registers.sources |= std::uint64_t{1} << source.number(bits);
   }
   return registers;
@@ -179,12 +183,14 @@ Operation Instruction::resolve(std::uint32_t bits, const Hart& hart) const {
       .is_signed = is_signed,
       .acquire = takes_ordering() && word.acquire(),
       .release = takes_ordering() && word.release(),
+      .desired_in_memory = action == Action::compare_swap && form->desired.file == File::none,
       .result_file = form->result.file,
       .result_register = static_cast<std::uint8_t>(form->result.number(bits)),
       .space = read(form->space, bits, hart),
       .address = read(form->address, bits, hart) + offset,  // No carry into the namespace.
       .value = read(is_bulk(action) ? form->count : form->value, bits, hart),
       .buffer = read(form->buffer, bits, hart),
+      .desired = read(form->desired, bits, hart),
   };
 }
 

@@ -14,9 +14,9 @@
 
 namespace farside::isa::xbgas {
 
-// `rev` is specification 2.0 with the atomics and bulk transfers of rev-xbgas. `legacy` is the
-// paper's set as its assembler encoded it, with whatever `rev` added in encodings that it left
-// free.
+// `rev` is specification 2.0 with the atomics and bulk transfers of rev-xbgas, and a
+// compare-and-swap of Farside's own. `legacy` is the paper's set as its assembler encoded it, with
+// whatever `rev` added in encodings that it left free.
 enum class Dialect : std::uint8_t { rev, legacy };
 inline constexpr std::array<std::string_view, 2> dialect_names{"rev", "legacy"};
 
@@ -61,6 +61,7 @@ struct Form {
   Immediate immediate;
   Operand result, address, space, value;  // No `space` means local memory.
   Operand buffer = {}, count = {};
+  Operand desired = {};  // Of a compare-and-swap, whose `value` is the one that it expects.
 };
 
 // An instruction with its registers read.
@@ -69,6 +70,7 @@ struct Operation {
   std::uint8_t width;  // Bytes in an element.
   bool is_signed;
   bool acquire, release;
+  bool desired_in_memory;  // The legacy compare-and-swap, whose `desired` the core must load.
   Operand::File result_file;
   std::uint8_t result_register;
   std::uint64_t space;  // The namespace: the upper half of the 128-bit address.

@@ -113,7 +113,7 @@ Task<bool> InOrderCore::run_xbgas(const Op& op, isa::xbgas::Operation operation)
   }
   if (operation.release) co_await drain();
   // The instruction has no field for the new value, which is this node's own word at the address.
-  if (operation.action == isa::xbgas::Action::compare_swap) {
+  if (operation.desired_in_memory) {
     const std::optional<Cycle> own =
         co_await access(operation.address, operation.width, Access::read);
     if (!own) co_return false;

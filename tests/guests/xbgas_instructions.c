@@ -30,7 +30,7 @@ static void expect(int holds, const char* what) {
       __asm__ volatile("mv t6, %2\n\t" standard                                           \
                        : "+&r"(theirs)                                                    \
                        : "r"(values[j]), "r"(local + (offset))                            \
-                       : "t6", "memory");                                                 \
+                       : "t5", "t6", "memory");                                           \
       memcpy(&left, local + (offset), 8);                                                 \
       expect(ours == theirs && xbgas_load64(space, remote + (offset)) == left, extended); \
     }                                                                                     \
@@ -62,6 +62,16 @@ static void atomics(void) {
   COMPARE("elr.d %0, (t6)\n\tesc.d %0, %1, (t6)", "lr.d %0, (t6)\n\tsc.d %0, %1, (t6)", 64)
   COMPARE("elr.w %0, (t6)\n\tesc.w %0, %1, (t6)", "lr.w %0, (t6)\n\tsc.w %0, %1, (t6)", 64)
   COMPARE("esc.d %0, %1, (t6)", "sc.d %0, %1, (t6)", 64)
+}
+
+// Spike has no Zacas here, so a reservation stands in. %0 starts as the value that is expected.
+#define SWAP_IF(w, expected) \
+  COMPARE(expected "\n\teamocas." w " %0, %1, (t6)", \
+          expected "\n\tlr." w " t5, (t6)\n\tbne t5, %0, 1f\n\tsc." w " %0, %1, (t6)\n1: mv %0, t5", 64)
+
+static void compare_and_swap(void) {
+  SWAP_IF("w", "li %0, -1") SWAP_IF("w", "li %0, -0x80000000")
+  SWAP_IF("d", "li %0, -1") SWAP_IF("d", "li %0, 0x80000000")
 }
 
 static void address_management(void) {
@@ -102,9 +112,10 @@ static void bulk(void) {
   expect(loaded == 1, "an empty bulk load");
 }
 
-// Every node adds to node 0's counters: by atomics, and by reservations that the others break.
+// Every node adds to node 0's counters: by atomics, by swaps, and by reservations that others
+// break.
 static void contention(void) {
-  static uint64_t by_atomics, by_reservations;
+  static uint64_t by_atomics, by_swaps, by_reservations;
   enum { EACH = 50 };
   for (int i = 0; i < EACH; ++i) {
     if (xbrtime_mype() == 0) {
@@ -113,11 +124,15 @@ static void contention(void) {
       xbgas_add64(1, &by_atomics, 1);
     }
     uint64_t seen = 0, old;
-    while ((old = xbgas_compare_swap64(1, &by_reservations, seen, seen + 1)) != seen) seen = old;
+    while ((old = xbgas_compare_swap64(1, &by_swaps, seen, seen + 1)) != seen) seen = old;
+    do {
+      old = xbgas_load_reserved64(1, &by_reservations, 0);
+    } while (xbgas_store_conditional64(1, &by_reservations, old + 1) != 0);
   }
   xbrtime_barrier();
   const uint64_t all = (uint64_t)EACH * xbrtime_num_pes();
   expect(xbgas_load64(1, &by_atomics) == all, "contended eamoadd");
+  expect(xbgas_load64(1, &by_swaps) == all, "contended eamocas");
   expect(xbgas_load64(1, &by_reservations) == all, "contended elr and esc");
 }
 
@@ -130,6 +145,7 @@ int main(void) {
     scalars(64);
     scalars(4096 - 3);  // Misaligned, and across a page.
     atomics();
+    compare_and_swap();
     address_management();
     bulk();
     xbrtime_barrier();

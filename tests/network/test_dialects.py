@@ -19,6 +19,7 @@ WORDS = {
         "ersd a5,a4,e10": 0x44E7B533,
         "elwu a0,4(a1)": 0x0045E577,
         "eamoadd.w a0,a1,(a0)": 0x00B5256B,
+        "eamocas.d a0,a2,(a1)": 0x28C5B56B,
         "ebld a0,a1,a2,a3": 0x6EC5B55B,
     },
     "legacy": {
@@ -32,6 +33,7 @@ WORDS = {
         "eamoadd.w a0,a1,a2": 0x0EC5E56B,
         "eamocas.d a0,a1,a2": 0x0CC5F56B,
         "eamoadd.w a0,a1,(a0)": 0x00B5256B,
+        "eamocas.w a0,a2,(a1)": 0x28C5A56B,
         "eamoadd.w.aq a0,a1,0(a0)": 0x04B5256B,
     },
 }

@@ -75,11 +75,13 @@ XBGAS_ACCESSES(64, d)
   /* Returns the old value, which is `expected` if `desired` was stored. */                      \
   static inline uint##bits##_t xbgas_compare_swap##bits(                                         \
       uint64_t space, volatile void* address, uint##bits##_t expected, uint##bits##_t desired) { \
-    uint##bits##_t old;                                                                          \
-    do {                                                                                         \
-      old = xbgas_load_reserved##bits(space, address, 0);                                        \
-    } while (old == expected && xbgas_store_conditional##bits(space, address, desired) != 0);    \
-    return old;                                                                                  \
+    XBGAS_IN_X31(x31, address);                                                                  \
+    uint64_t old = expected;                                                                     \
+    __asm__ volatile("eaddie e31, %2, 0\n\teamocas." #width " %0, %1, (x31)"                     \
+                     : "+r"(old)                                                                 \
+                     : "r"(desired), "r"(space), "r"(x31)                                        \
+                     : "memory");                                                                \
+    return (uint##bits##_t)old;                                                                  \
   }
 XBGAS_ATOMICS(32, w)
 XBGAS_ATOMICS(64, d)
