@@ -18,6 +18,7 @@ inline constexpr Address lowest = page_size;
 inline constexpr Address pie_base = 0x10'0000'0000;
 inline constexpr Address symmetric_heap = 0x20'0000'0000;
 inline constexpr Address barrier = symmetric_heap - page_size;
+inline constexpr Address exit_status = symmetric_heap - 8;    // Of shmem_global_exit().
 inline constexpr Address exit_request = barrier - page_size;  // For shmem_global_exit().
 inline constexpr Address mmap_top = 0x3f'0000'0000;
 inline constexpr Address stack_top = sv39::user_end - page_size;

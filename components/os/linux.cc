@@ -101,13 +101,6 @@ void pass_marker(Process& process, isa::Hart& hart) {
   if (!process.regions.end("marked").empty()) process.regions.begin("marked");
 }
 
-void request_exit(Process& process, Bill& bill) {
-  if (process.memory.areas().find(layout::exit_request) != nullptr) return;
-  process.memory.map({layout::exit_request, layout::barrier, sv39::readable | sv39::writable},
-                     bill);
-  if (!process.exit_code) process.signals.send({.number = Signals::last, .code = SI_KERNEL});
-}
-
 }  // namespace
 
 Linux::Linux(const ProcessParams& params, const NodeContext& node, AddressSpace& space, Nlb& nlb,
@@ -210,7 +203,7 @@ bool Linux::page_fault(Address address, Access access, Bill& bill) {
   acting_core_ = bill.origin.kind == Origin::Kind::core ? bill.origin.core : 0;
   bool resolved = false;
   try {
-    if (page_of(address) == layout::exit_request) request_exit(process_, bill);
+    if (page_of(address) == layout::exit_request) process_.global_exit.request(bill);
     resolved = process_.memory.fault(address, access, bill);
   } catch (const OutOfMemory&) {
     out_of_memory(address);

@@ -51,6 +51,7 @@ void Process::exit(int code) {
   exit_code = code & 0xff;
   ended = node.timeline.now();
   timers.clear();
+  global_exit.cancel();
   for (Thread* thread : scheduler.live()) scheduler.exit(*thread);
 }
 

@@ -12,6 +12,7 @@
 #include "components/base/memory_geometry.h"
 #include "components/base/shmem_params.h"
 #include "components/os/futexes.h"
+#include "components/os/global_exit.h"
 #include "components/os/namespace_table.h"
 #include "components/os/scheduler.h"
 #include "components/os/timers.h"
@@ -105,6 +106,7 @@ struct Process {
   Signals signals{scheduler};
   Timers timers{node.timeline, scheduler, signals, node.clock.cycle_at(1'000'000'000)};
   std::map<int, Limit> limits;  // Those that the program has set.
+  GlobalExit global_exit{*this};
   RegionHooks regions;
   std::mt19937_64 random;
   std::unique_ptr<Files> files;

@@ -31,6 +31,7 @@ bool Signals::is_ignored(int number) const {
 }
 
 void Signals::set_action(int number, const SignalAction& action) {
+  if ((forced_ & signal_bit(number)) != 0) return;
   actions_[number] = action;
   if (!is_ignored(number)) return;
   const auto is_it = [&](const SignalInfo& info) { return info.number == number; };
@@ -39,7 +40,7 @@ void Signals::set_action(int number, const SignalAction& action) {
 }
 
 void Signals::set_mask(Thread& thread, SignalSet blocked) {
-  thread.signals.blocked = blocked & ~unblockable;
+  thread.signals.blocked = blocked & ~(unblockable | forced_);
   retarget();
 }
 
@@ -59,6 +60,14 @@ bool Signals::send(const SignalInfo& info, Thread* thread) {
     retarget();
   }
   return true;
+}
+
+void Signals::force(int number, const SignalAction& action) {
+  set_action(number, action);
+  forced_ |= signal_bit(number);
+  for (Thread* thread : scheduler_.live()) thread->signals.blocked &= ~forced_;
+  shared_.push_back({.number = number, .code = SI_KERNEL});
+  retarget();
 }
 
 void Signals::retarget() {

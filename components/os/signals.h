@@ -32,6 +32,9 @@ class Signals {
 
   // To one thread, or to the process if `thread` is null. False if too many are queued.
   bool send(const SignalInfo& info, Thread* thread = nullptr);
+  // Sends a signal that from now on has this action, and that no thread can block or wait for.
+  void force(int number, const SignalAction& action);
+  SignalSet forced() const { return forced_; }
   SignalSet pending(const Thread& thread) const;
   // Removes the lowest pending signal in the set, the thread's own before the process's.
   std::optional<SignalInfo> take(Thread& thread, SignalSet wanted);
@@ -50,6 +53,7 @@ class Signals {
   Scheduler& scheduler_;
   std::map<int, SignalAction> actions_;
   std::vector<SignalInfo> shared_;
+  SignalSet forced_ = 0;
 };
 
 // Such as "SIGABRT".

@@ -30,13 +30,20 @@ std::int64_t sys_set_namespaces(Call& call) {
   return 0;
 }
 
+// Gives the runtime its settings, and takes its handler of a global exit.
 std::int64_t sys_shmem_settings(Call& call) {
   const auto settings = call.process.params.shmem.for_guest();
   if (call.arg[1] != sizeof settings) {
     call.process.fail(call.core, "the program holds another version's runtime; link it again");
   } else {
     call.put(call.arg[0], settings);
+    call.process.global_exit.set_handler(call.arg[2]);
   }
+  return 0;
+}
+
+std::int64_t sys_global_exit(Call& call) {
+  call.process.global_exit.start_grace_period();
   return 0;
 }
 
@@ -55,6 +62,7 @@ std::span<const Syscall> farside_calls() {
        nullptr},
       {"farside_set_namespaces", sys_set_namespaces},
       {"farside_shmem_settings", sys_shmem_settings, nullptr},
+      {"farside_global_exit", sys_global_exit},
       {"farside_hint_extensions", sys_hint_extensions},
       {"farside_hint_home", [](Call& /*call*/) -> std::int64_t { return 0; }},
   });

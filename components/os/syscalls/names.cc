@@ -60,7 +60,7 @@ constexpr auto runs = std::to_array<Run>({
     {448, "process_mrelease futex_waitv set_mempolicy_home_node cachestat fchmodat2 "},
     // Farside's own. farside.h holds the same numbers.
     {9200, "farside_region_begin farside_region_end farside_set_namespaces"},
-    {9210, "farside_shmem_settings"},
+    {9210, "farside_shmem_settings farside_global_exit"},
     {9300, "farside_alloc_install farside_alloc_start farside_alloc_end"},
     {9400, "farside_offload_workers farside_offload_start farside_offload_wait"},
     {9500, "farside_hint_extensions farside_hint_home"},

@@ -72,8 +72,9 @@ std::int64_t sys_rt_sigtimedwait(Call& call) {
   call.thread.signals.awaited = call.get<SignalSet>(call.arg[0]) & ~Signals::unblockable;
   return call.wait({.state = Thread::State::signal,
                     .attempt = [](Call& again) -> Wait::Result {
-                      const auto info =
-                          again.process.signals.take(again.thread, again.thread.signals.awaited);
+                      const auto info = again.process.signals.take(
+                          again.thread,
+                          again.thread.signals.awaited & ~again.process.signals.forced());
                       if (!info) return std::nullopt;
                       if (again.arg[1] != 0) again.put(again.arg[1], *info);
                       return info->number;
