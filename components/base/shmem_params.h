@@ -14,7 +14,7 @@ struct ShmemParams : Params {
   std::uint64_t queue =
       count("rdma.queue", "128", {4, 65536, true}, "Descriptors in the work queue (an assumption)",
             "shmem.transport=rdma");
-  Bytes element_limit = size("shmem.element_limit", "32B", {},
+  Bytes element_limit = size("shmem.element_limit", "16B", {},
                              "The longest xBGAS transfer made of single elements, not in bulk",
                              "shmem.transport=xbgas");
   std::uint64_t namespaces =

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xbrtime.h>
 
 #define CHECK(condition)                                                 \
   do {                                                                   \
@@ -31,7 +32,8 @@ static unsigned char pattern(int pe, size_t index) {
 
 // The sizes lie on each side of every limit: elements, inline data, the bounce buffer and a packet.
 static void transfers(void) {
-  static const size_t sizes[] = {0, 1, 2, 3, 4, 7, 8, 12, 16, 24, 31, 32, 33, 256, 257, 4097};
+  static const size_t sizes[] = {0,  1,  2,  3,  4,  7,   8,   12,  16,  24,
+                                 31, 32, 33, 56, 88, 256, 257, 513, 4097};
   enum { ROOM = 4200 };
   unsigned char* inbox = shmem_malloc(ROOM);
   unsigned char own[ROOM];
@@ -130,6 +132,47 @@ static void signals(void) {
   CHECK(shmem_test_all(flags, pes, NULL, SHMEM_CMP_EQ, 1));
 }
 
+// Each comparison, of a word that is below, at and above the value.
+static void comparisons(void) {
+  static int word;
+  static unsigned long wide;
+  for (word = -2; word <= 0; ++word) {
+    wide = (1UL << 63) + word + 1;
+#define AGREES(name, operator)                                \
+  CHECK(shmem_test(&word, name, -1) == (word operator - 1) && \
+        shmem_test(&wide, name, 1UL << 63) == (wide operator 1UL << 63))
+    AGREES(SHMEM_CMP_EQ, ==);
+    AGREES(SHMEM_CMP_NE, !=);
+    AGREES(SHMEM_CMP_GT, >);
+    AGREES(SHMEM_CMP_GE, >=);
+    AGREES(SHMEM_CMP_LT, <);
+    AGREES(SHMEM_CMP_LE, <=);
+  }
+}
+
+// A PE's operations on itself stay in order, and a fence orders its own stores after them, whether
+// the core does them or the NIC.
+static void oneself(void) {
+  enum { MOST = 1024 };
+  static long block[MOST], ones[MOST];
+  volatile long* const first = block;
+  for (int i = 0; i < MOST; ++i) ones[i] = 1;
+  for (int count = 1; count <= MOST; count *= 4) {
+    shmem_put_nbi(block, ones, count, me);
+    CHECK(shmem_atomic_fetch_add(&block[count - 1], 2, me) == 1);
+    shmem_atomic_add(block, 4, me);
+    (count % 16 == 0 ? xbrtime_fence : shmem_fence)();
+    *first = -1;
+    shmem_quiet();
+    CHECK(*first == -1 && (count == 1 || block[count - 1] == 3));
+    shmem_put(block, ones, count, me);
+    shmem_p(block, 5L, me);
+    CHECK(shmem_atomic_compare_swap(block, 5L, 6L, me) == 5 && shmem_g(block, me) == 6);
+    shmem_quiet();
+    CHECK(shmem_atomic_compare_swap(block, 5L, 7L, me) == 6 && *first == 6);
+  }
+}
+
 static void locks(void) {
   static long lock, total;
   for (int i = 0; i < 6; ++i) {
@@ -144,11 +187,11 @@ static void locks(void) {
 
 // No barrier separates these calls, and they all reuse one destination.
 static void collectives_of(shmem_team_t team) {
-  static const size_t counts[] = {1, 5, 0, 9, 600};
-  enum { MOST = 600, PES = 13 };
+  static const size_t counts[] = {1, 5, 0, 9, 31, 1100};
+  enum { MOST = 1100, PES = 13 };
   static long from[MOST * PES], to[MOST * PES];
   const int rank = shmem_team_my_pe(team), size = shmem_team_n_pes(team);
-  for (int round = 0; round < 5; ++round) {
+  for (int round = 0; round < 6; ++round) {
     const size_t n = counts[round];
     const int root = (round * 3 + 1) % size;
     for (size_t i = 0; i < n * size; ++i) from[i] = rank * 100000 + i;
@@ -187,9 +230,14 @@ static void collectives(void) {
 
 static void active_sets(void) {
   static long sync[SHMEM_SYNC_SIZE], from[2], to[2], work[2];
+  from[0] = me + 1;
+  to[0] = -1;
+  shmem_broadcast64(to, from, 1, pes - 1, 0, 0, pes, sync);
+  CHECK(to[0] == (me == pes - 1 ? -1 : pes));
+  shmem_long_sum_to_all(to, from, 1, 0, 0, pes, work, sync);
+  CHECK(to[0] == pes * (pes + 1) / 2);
   const int size = (pes + 1) / 2;
   if (me % 2 == 0) {
-    from[0] = me + 1;
     to[0] = -1;
     shmem_broadcast64(to, from, 1, size - 1, 0, 1, size, sync);
     CHECK(to[0] == (me == 2 * (size - 1) ? -1 : 2 * size - 1));
@@ -297,6 +345,97 @@ static void namespaces(void) {
   visit("renewed", objects, 12);
 }
 
+// Objects that end at every level of the runtime's tree, on each side of the heap's first MiB.
+static void object_edges(void) {
+  static const size_t sizes[] = {8, 5000, 64, 3 << 20, 100, 1 << 20, 4096, 40 << 20, 70000, 8};
+  enum { COUNT = sizeof sizes / sizeof *sizes };
+  char* objects[COUNT];
+  for (int round = 0; round < 2; ++round) {
+    for (int i = 0; i < COUNT; ++i) objects[i] = shmem_malloc(sizes[round ? COUNT - 1 - i : i]);
+    for (int i = 0; i < COUNT; ++i) {
+      const size_t size = sizes[round ? COUNT - 1 - i : i];
+      farside_region_begin("first bytes");
+      shmem_g(objects[i], right);
+      farside_region_end("first bytes");
+      farside_region_begin("other bytes");
+      for (int eighth = 1; eighth <= 8; ++eighth)
+        shmem_g(objects[i] + size * eighth / 8 - 1, right);
+      farside_region_end("other bytes");
+    }
+    for (int i = 0; i < COUNT; ++i) shmem_free(objects[i]);
+  }
+  long* grown = shmem_realloc(shmem_malloc(8), 2 << 20);
+  visit("grown", (long*[]){grown, grown + (1 << 17) + 5}, 2);
+  shmem_free(grown);
+}
+
+enum { TURNS = 512 };
+
+// Puts, gets and atomics that go round `count` objects, once the caches are warm.
+static void take_turns(const char* name, long** objects, int count) {
+  char region[3][32];
+  for (int warm = 0; warm < 2 && me == 0; ++warm) {
+    for (int kind = 0; kind < 3; ++kind) {
+      sprintf(region[kind], "%s %s", warm ? name : "cold",
+              (const char*[]){"put", "get", "add"}[kind]);
+      farside_region_begin(region[kind]);
+      for (int i = 0; kind == 0 && i < TURNS; ++i) shmem_p(objects[i & (count - 1)], 1L, right);
+      for (int i = 0; kind == 1 && i < TURNS; ++i) shmem_g(objects[i & (count - 1)], right);
+      for (int i = 0; kind == 2 && i < TURNS; ++i)
+        shmem_atomic_inc(objects[i & (count - 1)], right);
+      shmem_quiet();
+      farside_region_end(region[kind]);
+    }
+  }
+}
+
+static void many_objects(void) {
+  static long variable;
+  long *objects[256], *mixed[2] = {&variable};
+  for (int i = 0; i < 128; ++i) objects[i] = shmem_malloc(8);
+  mixed[1] = shmem_malloc(3 << 20);
+  for (int i = 128; i < 256; ++i) objects[i] = shmem_malloc(8);
+  take_turns("one", objects, 1);
+  take_turns("two", objects, 2);
+  take_turns("many", objects, 128);
+  take_turns("high", objects + 128, 128);
+  take_turns("mixed", mixed, 2);
+}
+
+// PE 1 swaps and locks, while PE 0 keeps storing to the same lines and the others keep adding.
+static void disturbed(void) {
+  enum { LOCKS = 8 };
+  static struct {
+    _Alignas(64) long wide;
+    int narrow, stop;
+    long lock, noise;
+  } lines[LOCKS];
+  if (me == 1) {
+    for (int warm = 0; warm < 2; ++warm) {
+      farside_region_begin(warm ? "swaps" : "warming");
+      for (int i = 0; i < LOCKS; ++i) {
+        long old;
+        CHECK(shmem_atomic_compare_swap(&lines[i].wide, 0L, 1L, 0) == 0);
+        CHECK(shmem_atomic_compare_swap(&lines[i].narrow, 0, -1, 0) == 0);
+        CHECK(xbrtime_int_atomic_compare_swap(&lines[i].narrow, -1, 0, 0) == -1);
+        shmem_atomic_compare_swap_nbi(&old, &lines[i].wide, 1L, 0L, 0);
+        shmem_quiet();
+        CHECK(old == 1);
+        CHECK(shmem_atomic_compare_swap(&lines[i].narrow, -warm, -warm - 1, me) == -warm);
+        CHECK(shmem_test_lock(&lines[i].lock) == 0);
+        shmem_clear_lock(&lines[i].lock);
+        shmem_set_lock(&lines[i].lock);
+        shmem_clear_lock(&lines[i].lock);
+      }
+      farside_region_end(warm ? "swaps" : "warming");
+    }
+    for (int pe = 0; pe < pes; ++pe) shmem_atomic_set(&lines[0].stop, 1, pe);
+  }
+  while (me != 1 && !shmem_test(&lines[0].stop, SHMEM_CMP_NE, 0)) {
+    for (int i = 0; i < LOCKS; ++i) shmem_atomic_inc(&lines[i].noise, me == 0 ? 0 : i % 2);
+  }
+}
+
 static void costs(void) {
   static long word, block[64];
   for (int warm = 0; warm < 2 && me == 0; ++warm) {
@@ -308,20 +447,23 @@ static void costs(void) {
     shmem_g(&word, right);
     farside_region_end(warm ? "get" : "warming");
     farside_region_begin(warm ? "sizes" : "warming");
-    shmem_putmem(block, block, 32, right);
-    shmem_putmem(block, block, 40, right);
+    shmem_putmem(block, block, 16, right);
+    shmem_putmem(block, block, 24, right);
     shmem_quiet();
     farside_region_end(warm ? "sizes" : "warming");
+    farside_region_begin(warm ? "seven words" : "warming");
+    shmem_get(block, block, 7, right);
+    farside_region_end(warm ? "seven words" : "warming");
+    farside_region_begin(warm ? "strided get" : "warming");
+    shmem_iget(block, block, 1, 2, 32, right);
+    farside_region_end(warm ? "strided get" : "warming");
+    farside_region_begin(warm ? "own" : "warming");
+    shmem_p(&word, shmem_g(&word, me), me);
+    shmem_atomic_compare_swap(&word, shmem_atomic_fetch_inc(&word, me) + 1, 0L, me);
+    shmem_put(block, block + 32, 32, me);
+    shmem_iget(block, block + 32, 1, 2, 16, me);
+    farside_region_end(warm ? "own" : "warming");
   }
-}
-
-// One PE spins, one sleeps in a barrier, and neither has flushed its output.
-static void leave(void) {
-  printf("first line\nPE %d was here\n", me);
-  shmem_barrier_all();
-  if (me == 0) shmem_global_exit(7);
-  while (me == 1) __asm__ volatile("");
-  shmem_barrier_all();
 }
 
 static long some_word;
@@ -339,11 +481,12 @@ int main(int argc, char** argv) {
   static const struct {
     const char* name;
     void (*run)(void);
-  } cases[] = {CASE(transfers),     CASE(strides),  CASE(atomics),     CASE(signals),
-               CASE(swaps_in_step), CASE(locks),    CASE(collectives), CASE(active_sets),
-               CASE(teams),         CASE(heap),     CASE(threads),     CASE(profiling),
-               CASE(namespaces),    CASE(costs),    CASE(leave),       CASE(bad_pe),
-               CASE(bad_free),      CASE(bad_root), CASE(bad_unlock),  CASE(unregistered)};
+  } cases[] = {CASE(transfers),     CASE(strides),    CASE(atomics),      CASE(signals),
+               CASE(swaps_in_step), CASE(locks),      CASE(collectives),  CASE(active_sets),
+               CASE(teams),         CASE(heap),       CASE(threads),      CASE(profiling),
+               CASE(comparisons),   CASE(oneself),    CASE(object_edges), CASE(many_objects),
+               CASE(disturbed),     CASE(namespaces), CASE(costs),        CASE(bad_pe),
+               CASE(bad_free),      CASE(bad_root),   CASE(bad_unlock),   CASE(unregistered)};
   int provided;
   shmem_init_thread(
       argc > 1 && strcmp(argv[1], "threads") == 0 ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SINGLE,

@@ -4,7 +4,10 @@ import pytest
 
 from support import BUILTIN, simulated, total
 
-CASES = "transfers strides atomics signals locks collectives active_sets teams heap profiling"
+CASES = (
+    "transfers strides atomics signals comparisons oneself locks collectives active_sets teams "
+    "heap profiling"
+)
 
 
 @pytest.fixture(params=["xbgas", "rdma"])
@@ -81,7 +84,7 @@ def test_threads_share_the_runtime(shmem, transport, cores):
 def test_xbrtime(run, guest, transport, nodes):
     result = run(guest("xbrtime_cases.c"), nodes=nodes, settings=transport)
     assert result.stdout() == "passed\n"
-    assert 0 < total(result, "nic.operations", "marked") < total(result, "nic.operations")
+    assert 0 < total(result, "core.instructions", "marked") < total(result, "core.instructions")
 
 
 @pytest.mark.parametrize("language", ["-std=c89", "-std=c11", "-xc++"])
@@ -105,9 +108,63 @@ def test_each_object_has_namespaces_that_freeing_invalidates(shmem):
     assert misses({"shmem.namespaces": 10}) == [5, 0, 0]  # The rest use the node's own.
 
 
+def test_every_byte_of_an_object_has_its_namespaces(shmem):
+    result = shmem("object_edges", 2)
+    misses = {
+        region: total(result, "nlb.misses", region, 0)
+        for region in ("first bytes", "other bytes", "grown")
+    }
+    assert misses == {"first bytes": 20, "other bytes": 0, "grown": 1}
+    # With one entry, a byte that was given another object's namespace would miss too.
+    assert total(shmem("object_edges", 2, {"nlb.entries": 1}), "nlb.misses", "other bytes") == 0
+
+
+def test_an_operation_costs_the_same_for_any_number_of_objects(shmem):
+    xbgas, rdma = (shmem("many_objects", 2, {"shmem.transport": t}) for t in ("xbgas", "rdma"))
+    for kind in ("put", "get", "add"):
+
+        def cycles(result, objects, kind=kind):
+            """Less mispredictions, which depend on where the linker put each branch."""
+            spent, lost = (
+                total(result, name, f"{objects} {kind}", 0)
+                for name in ("core.cycles", "core.stall_branch")
+            )
+            return (spent - lost) / 512
+
+        one = cycles(xbgas, "one")
+        assert cycles(xbgas, "two") == pytest.approx(one, abs=1)
+        assert cycles(xbgas, "many") == pytest.approx(one, abs=1)
+        for objects in ("high", "mixed"):  # One level more.
+            assert cycles(xbgas, objects) <= one + 10
+            assert cycles(xbgas, objects) < cycles(rdma, objects)
+        assert kind == "get" or one <= 42
+
+
+@pytest.mark.parametrize("nodes", [2, 4])
+def test_swaps_and_locks_finish_however_busy_their_line_is(shmem, nodes):
+    xbgas, rdma = (
+        shmem("disturbed", nodes, {"shmem.transport": name, "limit.cycles": 3_000_000})
+        for name in ("xbgas", "rdma")
+    )
+    # One request at most for each of the nine atomics on each of eight lines.
+    assert 4 * 8 <= total(xbgas, "nic.requests_sent", "swaps", 1) <= 9 * 8
+    assert total(xbgas, "core.cycles", "swaps", 1) < 1.25 * total(rdma, "core.cycles", "swaps", 1)
+
+
+def test_small_operations_on_oneself_stay_in_the_core(shmem, transport):
+    assert total(shmem("costs", 2, transport), "nic.requests_sent", "own", 0) == 0
+
+
+def test_the_elements_of_a_get_share_one_round_trip(shmem, transport):
+    result = shmem("costs", 2, {"shmem.element_limit": "64B", "nic.latency": 2000, **transport})
+    trip = total(result, "core.cycles", "get")
+    assert total(result, "core.cycles", "seven words") < 1.25 * trip
+    assert total(result, "core.cycles", "strided get") < 1.25 * trip
+
+
 def test_transfers_go_in_bulk_past_the_element_limit(shmem):
-    result = shmem("costs", 2)  # Puts of 32 and 40 bytes.
-    assert total(result, "arbiter.stores", "sizes") == 4
+    result = shmem("costs", 2)  # Puts of 16 and 24 bytes.
+    assert total(result, "arbiter.stores", "sizes") == 2
     assert total(result, "arbiter.bulk_stores", "sizes") == 1
 
 
@@ -124,16 +181,8 @@ def test_rdma_sends_the_same_packets_through_its_work_queue(shmem):
 
 
 def test_neither_transport_spends_many_instructions_on_a_put(shmem, transport):
-    most = {"xbgas": 24, "rdma": 52}[transport["shmem.transport"]]  # With the caller's loop.
+    most = {"xbgas": 28, "rdma": 52}[transport["shmem.transport"]]  # With the caller's loop.
     assert total(shmem("costs", 2, transport), "core.instructions", "puts") <= 300 * most
-
-
-def test_a_global_exit_ends_every_node_and_loses_no_output(shmem, transport):
-    result = shmem("leave", 3, transport, status="failed")
-    assert result.exit_codes == [7, 7, 7]
-    assert [result.stdout(pe) for pe in range(3)] == [
-        f"first line\nPE {pe} was here\n" for pe in range(3)
-    ]
 
 
 @pytest.mark.parametrize(

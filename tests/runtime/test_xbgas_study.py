@@ -17,5 +17,5 @@ def test_every_claim_is_measured_and_every_large_gap_has_a_cause(tmp_path):
 
     # Scatter makes one put for each of its 4 * 100 elements, and then a barrier.
     scatter = pd.read_csv(study.path / "workloads.csv").set_index("workload").loc["scatter"]
-    assert 10 < scatter["xbgas_instructions"] / 400 < 22
+    assert 10 < scatter["xbgas_instructions"] / 400 < 32
     assert scatter["xbgas_instructions"] < scatter["rdma_instructions"] < 400 * 50

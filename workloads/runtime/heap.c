@@ -1,47 +1,34 @@
 // First fit, with the records in private memory where no put can reach them.
-//
-// On xBGAS each object gets a run of namespaces, one for each node, while shmem.namespaces lasts.
-// Other objects, and all of a program whose threads share the runtime, use the nodes' own.
 #include "heap.h"
 
-#include <farside.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-enum { LINE = 64 };
+#include "exit.h"
+#include "namespaces.h"
+
+enum { LINE = 1 << LINE_SHIFT };
+
+// Node p serves it as namespace `space + p`.
+struct Object {
+  uintptr_t begin;
+  size_t size;
+  uint64_t space;
+};
 
 static struct Object* objects;  // In order of address.
 static size_t count, capacity;
 static size_t packed;        // No gap lies before the object of this index.
 static uintptr_t announced;  // The OS has been told of the heap up to here.
 
-static uint64_t* spare_spaces;  // A stack of runs that were given back.
-static size_t spare_count, runs_made;
-
 static uintptr_t align_up(uintptr_t value, size_t alignment) {
   return (value + alignment - 1) & -alignment;
 }
 
-static uint64_t take_spaces(void) {
-  const struct Machine* machine = &farside_machine;
-  const uint64_t pes = machine->pes, most_runs = machine->settings.namespaces / pes;
-  if (machine->settings.rdma || machine->threaded) return NODE_SPACE;
-  if (spare_count == 0 && runs_made == most_runs) return NODE_SPACE;
-  const uint64_t space =
-      spare_count != 0 ? spare_spaces[--spare_count] : NODE_SPACE + ++runs_made * pes;
-  farside_set_namespaces(space, pes, 0);
-  return space;
-}
-
-static void give_back_spaces(uint64_t space) {
-  const struct Machine* machine = &farside_machine;
-  if (space == NODE_SPACE) return;
-  farside_set_namespaces(space, machine->pes, -1);
-  if (spare_spaces == NULL) {
-    spare_spaces = farside_private(machine->settings.namespaces / machine->pes * sizeof space);
-  }
-  spare_spaces[spare_count++] = space;
+// Says whether the bytes of an object are reached through its namespaces, or else the nodes' own.
+static void map_object(const struct Object* object, bool mapped) {
+  if (object->space == NODE_SPACE) return;
+  farside_map_namespaces(object->begin, object->size, mapped ? object->space : NODE_SPACE);
 }
 
 static uintptr_t gap_begin(size_t index) {
@@ -62,14 +49,10 @@ static void announce(uintptr_t begin, size_t bytes) {
 }
 
 static struct Object* insert(size_t index, struct Object object) {
-  if (count == capacity) {
-    capacity = 2 * capacity + 16;
-    struct Object* grown = farside_private(capacity * sizeof object);
-    if (count != 0) memcpy(grown, objects, count * sizeof object);
-    free(objects);
-    objects = grown;
-  }
-  memmove(&objects[index + 1], &objects[index], (count++ - index) * sizeof object);
+  objects = farside_make_room(objects, count, &capacity, sizeof object);
+  if (index != count)
+    memmove(&objects[index + 1], &objects[index], (count - index) * sizeof object);
+  ++count;
   objects[index] = object;
   announce(object.begin, object.size);
   return &objects[index];
@@ -113,7 +96,8 @@ static size_t index_of(const void* object) {
 void* farside_allocate(size_t bytes, size_t alignment) {
   struct Object* object = place(bytes, alignment);
   if (object == NULL) return NULL;
-  object->space = take_spaces();
+  object->space = farside_take_namespaces();
+  map_object(object, true);
   return (void*)object->begin;
 }
 
@@ -125,9 +109,10 @@ void* farside_allocate_scratch(size_t bytes) {
 void* farside_reallocate(void* object, size_t bytes) {
   const size_t index = index_of(object), old_size = objects[index].size;
   if (bytes <= gap_end(index + 1) - (uintptr_t)object) {
+    map_object(&objects[index], false);
     objects[index].size = align_up(bytes, LINE);
+    map_object(&objects[index], true);
     packed = smaller(packed, index);
-    if (!farside_machine.threaded) farside_machine.recent.size = 0;
     announce((uintptr_t)object, bytes);
     return object;
   }
@@ -139,18 +124,12 @@ void* farside_reallocate(void* object, size_t bytes) {
 }
 
 void farside_release(void* object) {
-  if (object == NULL) return;
+  // A global exit may have interrupted a change to the records, or left other threads running.
+  if (object == NULL || is_exiting()) return;
   const size_t index = index_of(object);
-  if (!farside_machine.threaded) farside_machine.recent.size = 0;
-  give_back_spaces(objects[index].space);
-  memmove(&objects[index], &objects[index + 1], (--count - index) * sizeof *objects);
+  map_object(&objects[index], false);
+  if (objects[index].space != NODE_SPACE) farside_give_back_namespaces(objects[index].space);
+  if (index != --count)
+    memmove(&objects[index], &objects[index + 1], (count - index) * sizeof *objects);
   packed = smaller(packed, index);
-}
-
-uint64_t farside_find_space(uintptr_t address) {
-  if (address - farside_machine.heap >= farside_machine.heap_size) return NODE_SPACE;
-  const size_t index = search(address);
-  if (index == count || address < objects[index].begin) return NODE_SPACE;
-  farside_machine.recent = objects[index];
-  return objects[index].space;
 }

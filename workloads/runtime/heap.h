@@ -11,6 +11,3 @@ void* farside_allocate_scratch(size_t bytes);
 void* farside_reallocate(void* object, size_t bytes);
 // This node's operations on the object must be complete.
 void farside_release(void* object);
-
-// The namespace through which node 0 serves `address`. Node p's is p higher.
-uint64_t farside_find_space(uintptr_t address);

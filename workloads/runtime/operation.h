@@ -3,11 +3,12 @@
 
 #include "machine.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 // In the order of the RDMA NIC's opcodes.
 // clang-format off
 enum Atomic { SWAP, ADD, XOR, AND, OR, MIN, MAX, MIN_UNSIGNED, MAX_UNSIGNED, COMPARE_SWAP };
+// Those that extension A has, with its names for them.
+#define EACH_AMO(X) X(SWAP, swap) X(ADD, add) X(XOR, xor) X(AND, and) X(OR, or) X(MIN, min) \
+  X(MAX, max) X(MIN_UNSIGNED, minu) X(MAX_UNSIGNED, maxu)
 // clang-format on
 
 // When a transfer has finished with its local buffer.
@@ -24,6 +25,16 @@ struct Strided {
   ptrdiff_t to_step, from_step;
   size_t count, width;
 };
+
+// Calls run(elements, width) with a width that is constant and fits a register.
+#define EACH_RUN(run, elements)                                                     \
+  do {                                                                              \
+    struct Strided all = (elements);                                                \
+    if (all.width == 1) run(all, 1);                                                \
+    if (all.width == 2) run(all, 2);                                                \
+    if (all.width == 4) run(all, 4);                                                \
+    for (; all.width >= 8; all.width -= 8, all.to += 8, all.from += 8) run(all, 8); \
+  } while (0)
 
 // Local values of 1, 2, 4 or 8 bytes. The cores allow any alignment.
 typedef uint16_t __attribute__((may_alias)) Any16;

@@ -4,6 +4,11 @@
 #include "operation.h"
 
 void farside_rdma_open(void);
+// From now on, several threads may be in the driver at once.
+void farside_rdma_share(void);
+// Makes the queue usable by a signal handler that will never return to what it interrupted.
+void farside_rdma_recover(void);
+// These two need at least one byte.
 void farside_rdma_put(void* to, const void* from, size_t bytes, int pe, enum Until until);
 void farside_rdma_get(void* to, const void* from, size_t bytes, int pe, enum Until until);
 void farside_rdma_put_strided(const struct Strided* elements, int pe);

@@ -1,12 +1,14 @@
 // Remote access on either transport. Operations from one node to another take effect in order.
 //
-// The inline functions are the xBGAS fast path for single values. Its one check of the PE also
+// The inline functions are the fast path for single values. Its one check that the PE exists also
 // picks the transport, so neither pays for the other.
 #pragma once
 
 #include <string.h>
 #include <xbgas.h>
 
+#include "local.h"
+#include "namespaces.h"
 #include "rdma.h"
 
 void farside_put(void* to, const void* from, size_t bytes, int pe, enum Until until);
@@ -17,13 +19,32 @@ void farside_get_strided(const struct Strided* elements, int pe, enum Until unti
 void farside_sent(void);
 // Completes every operation of this node.
 void farside_quiet(void);
+// Orders this node's operations on each PE, its ordinary stores to itself among them.
+void farside_fence(void);
 
-// The xBGAS paths that must first search the heap for the namespace.
-void farside_store(void* to, uint64_t value, int pe, size_t width);
-uint64_t farside_load(const void* from, int pe, size_t width);
-void farside_update(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic);
-uint64_t farside_fetch(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic,
-                       uint64_t expected);
+// Transfers of one element, which need no look at their size. The get is blocking.
+#define DECLARE_SINGLE(width)                                                    \
+  void farside_put##width(void* to, const void* from, int pe, enum Until until); \
+  void farside_get##width(void* to, const void* from, int pe);
+#define EACH_WIDTH(X) X(1) X(2) X(4) X(8)
+EACH_WIDTH(DECLARE_SINGLE)
+
+// `count` elements of a constant `width`.
+ALWAYS_INLINE void put_elements(void* to, const void* from, size_t count, size_t width, int pe,
+                                enum Until until) {
+#define PUT_SINGLE(one) \
+  if (width == (one) && count == 1) return farside_put##one(to, from, pe, until);
+  EACH_WIDTH(PUT_SINGLE)
+  farside_put(to, from, count * width, pe, until);
+}
+
+ALWAYS_INLINE void get_elements(void* to, const void* from, size_t count, size_t width, int pe,
+                                enum Until until) {
+#define GET_SINGLE(one) \
+  if (width == (one) && count == 1 && until == UNTIL_RETURN) return farside_get##one(to, from, pe);
+  EACH_WIDTH(GET_SINGLE)
+  farside_get(to, from, count * width, pe, until);
+}
 
 // The old value is in `old` after the next quiet.
 void farside_fetch_later(void* old, void* word, uint64_t operand, int pe, size_t width,
@@ -49,8 +70,6 @@ ALWAYS_INLINE uint64_t extended_load(uint64_t space, const void* from, size_t wi
 }
 
 // clang-format off
-#define EACH_AMO(X) X(SWAP, swap) X(ADD, add) X(XOR, xor) X(AND, and) X(OR, or) X(MIN, min) \
-  X(MAX, max) X(MIN_UNSIGNED, minu) X(MAX_UNSIGNED, maxu)
 #define UPDATE_CASE(atomic, name) case atomic: \
   return width == 8 ? xbgas_##name##64(space, word, operand) : xbgas_##name##32(space, word, operand);
 #define FETCH_CASE(atomic, name) UPDATE_CASE(atomic, fetch_##name)
@@ -69,48 +88,42 @@ ALWAYS_INLINE uint64_t extended_fetch(uint64_t space, void* word, uint64_t opera
 // clang-format on
 
 // It is also true of a PE that does not exist, which the RDMA driver then reports.
-ALWAYS_INLINE bool needs_rdma(int pe) { return (unsigned)pe >= farside_machine.xbgas_pes; }
-
-// The namespace for this access, or 0 if finding it takes a search.
-ALWAYS_INLINE uint64_t quick_space(const void* address, int pe) {
-  const struct Machine* machine = &farside_machine;
-  uint64_t space = NODE_SPACE;
-  if ((uintptr_t)address >= machine->heap) {
-    const struct Object* recent = &machine->recent;
-    if (__builtin_expect((uintptr_t)address - recent->begin >= recent->size, 0)) return 0;
-    space = recent->space;
-  }
-  space += (int64_t)pe;
-  __builtin_assume(space != 0);
-  return space;
+ALWAYS_INLINE bool needs_rdma(struct Route route, int pe) {
+  return (uint64_t)pe >= route.xbgas_pes;
 }
 
 ALWAYS_INLINE void store(void* to, uint64_t value, int pe, size_t width) {
-  if (needs_rdma(pe)) return farside_rdma_store(to, value, pe, width);
-  const uint64_t space = quick_space(to, pe);
-  if (space == 0) return farside_store(to, value, pe, width);
-  extended_store(space, to, value, width);
+  const struct Route route = load_route();
+  if (is_local(route, pe)) return write_value(to, value, width);
+  if (needs_rdma(route, pe)) return farside_rdma_store(to, value, pe, width);
+  extended_store(space_of(route, to, pe), to, value, width);
 }
 
 ALWAYS_INLINE uint64_t load(const void* from, int pe, size_t width) {
-  if (needs_rdma(pe)) return farside_rdma_load(from, pe, width);
-  const uint64_t space = quick_space(from, pe);
-  return space == 0 ? farside_load(from, pe, width) : arrived(extended_load(space, from, width));
+  const struct Route route = load_route();
+  if (is_local(route, pe)) return read_value(from, width);
+  if (needs_rdma(route, pe)) return farside_rdma_load(from, pe, width);
+  return arrived(extended_load(space_of(route, from, pe), from, width));
 }
 
 ALWAYS_INLINE void update(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic) {
-  if (needs_rdma(pe)) return farside_rdma_update(word, operand, pe, width, atomic);
-  const uint64_t space = quick_space(word, pe);
-  if (space == 0) return farside_update(word, operand, pe, width, atomic);
-  extended_update(space, word, operand, width, atomic);
+  const struct Route route = load_route();
+  if (is_local(route, pe) && !begin_loopback())
+    return (void)local_fetch(word, operand, width, atomic);
+  if (needs_rdma(route, pe)) return farside_rdma_update(word, operand, pe, width, atomic);
+  extended_update(space_of(route, word, pe), word, operand, width, atomic);
 }
 
 ALWAYS_INLINE uint64_t fetch(void* word, uint64_t operand, int pe, size_t width, enum Atomic atomic,
                              uint64_t expected) {
-  if (needs_rdma(pe)) return farside_rdma_fetch(word, operand, pe, width, atomic, expected);
-  const uint64_t space = quick_space(word, pe);
-  if (space == 0) return farside_fetch(word, operand, pe, width, atomic, expected);
-  return arrived(extended_fetch(space, word, operand, width, atomic, expected));
+  const struct Route route = load_route();
+  if (is_local(route, pe)) {
+    if (atomic != COMPARE_SWAP) return local_fetch(word, operand, width, atomic);
+    uint64_t old;
+    if (local_compare_swap(&old, word, expected, operand, width)) return old;
+  }
+  if (needs_rdma(route, pe)) return farside_rdma_fetch(word, operand, pe, width, atomic, expected);
+  return arrived(extended_fetch(space_of(route, word, pe), word, operand, width, atomic, expected));
 }
 
 // The bits of a value of any type of up to 8 bytes, and back.

@@ -7,7 +7,7 @@ static void by_dissemination_of_counts(const struct Group* group) {
   for (int level = 0; 1 << level < group->size; ++level) {
     uint64_t* round = &workspace->rounds[level];
     store(round, count, neighbour(group, UP, level), sizeof count);
-    WAIT_UNTIL(round, *round >= count);
+    WAIT_FOR_PE(round, *round >= count);
   }
 }
 
@@ -40,7 +40,8 @@ static void by_counting(const struct Group* group) {
 }
 
 void farside_bare_barrier(const struct Group* group) {
-  if (group->size == 1) return;
+  // An exit handler goes on alone, for it may well call shmem_free() or shmem_finalize().
+  if (group->size == 1 || is_exiting()) return;
   switch (farside_machine.settings.barrier) {
     case BARRIER_TREE:
       return by_tree(group);

@@ -53,7 +53,7 @@ void farside_broadcast(const struct Group* group, char* to, const char* from, si
   if (bytes == 0) return;
   if (algorithm == BROADCAST_AUTO) {
     // The ring takes a step for each rank, which pays only if a block keeps a link busy that long.
-    const bool large = group->size >= 8 && bytes / group->size >= 1024;
+    const bool large = group->size >= 8 && bytes >= (size_t)1024 * group->size;
     algorithm = large ? BROADCAST_SCATTER_RING : BROADCAST_TREE;
   }
   if (algorithm == BROADCAST_SCATTER_RING) return by_scatter_and_ring(group, to, from, bytes, root);

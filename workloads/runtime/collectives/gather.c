@@ -1,16 +1,10 @@
 // From every rank: to one, to all, and a different part to each.
 #include "steps.h"
 
-// The NIC copies anything long faster than the core does.
 void farside_copy(void* to, const void* from, size_t bytes) {
-  enum { LONGEST_BY_CORE = 512 };
   if (to == from) return;
-  if (bytes <= LONGEST_BY_CORE) {
-    memcpy(to, from, bytes);
-  } else {
-    farside_put(to, from, bytes, farside_machine.pe, UNTIL_QUIET);
-    farside_quiet();
-  }
+  farside_put(to, from, bytes, farside_machine.pe, UNTIL_QUIET);
+  farside_fence();
 }
 
 void farside_gather(const struct Group* group, char* data, const struct Blocks* blocks, int root) {
@@ -61,9 +55,8 @@ static void by_bruck(const struct Group* group, char* data, const struct Blocks*
   farside_sent();
 }
 
-// Ranks start with different targets, so that none is swamped.
+// Every rank must have entered. Ranks start with different targets, so that none is swamped.
 static void put_to_others(const struct Group* group, char* to, const char* from, size_t bytes) {
-  farside_bare_barrier(group);
   for (int step = 1; step < group->size; ++step) {
     farside_put(to, from, bytes, pe_of(group, around(group, group->rank + step)), UNTIL_QUIET);
   }
@@ -73,23 +66,25 @@ static void put_to_others(const struct Group* group, char* to, const char* from,
 void farside_gather_all(const struct Group* group, char* data, const struct Blocks* blocks,
                         enum CollectAlgorithm algorithm) {
   if (algorithm == COLLECT_AUTO) {
-    algorithm = blocks->total / group->size >= 1024 ? COLLECT_RING : COLLECT_BRUCK;
+    algorithm = blocks->total >= (size_t)1024 * group->size ? COLLECT_RING : COLLECT_BRUCK;
   }
   if (algorithm == COLLECT_RING) return farside_ring(group, data, NULL, blocks, group->rank);
   if (algorithm == COLLECT_BRUCK) return by_bruck(group, data, blocks);
   const size_t begin = bound(blocks, group->rank);
+  farside_bare_barrier(group);
   put_to_others(group, data + begin, data + begin, bound(blocks, group->rank + 1) - begin);
 }
 
-// A prefix sum. Each partial sum travels plus one, so that zero still means "not yet".
+// A prefix sum. Each partial sum travels plus one, so that zero still means "not yet". Sums that
+// wrap around the ring are ignored, but make this a dissemination barrier too.
 static size_t sum_below(const struct Group* group, size_t own) {
   size_t sum = own;
   for (int level = 0; 1 << level < group->size; ++level) {
     int64_t* word = &group->semaphores->partial_sums[level];
-    if (group->rank + (1 << level) < group->size) give(word, sum + 1, neighbour(group, UP, level));
-    if (group->rank < 1 << level) continue;
+    give(word, sum + 1, neighbour(group, UP, level));
     take(word, 1);
-    sum += __atomic_exchange_n(word, 0, __ATOMIC_RELAXED);
+    const size_t below = __atomic_exchange_n(word, 0, __ATOMIC_RELAXED);
+    if (group->rank >= 1 << level) sum += below;
   }
   return sum - own;
 }

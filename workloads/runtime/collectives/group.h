@@ -8,7 +8,7 @@
 
 #include "../machine.h"
 
-enum { LEVELS = 16, MAIL_BYTES = 64 };
+enum { LEVELS = 16, MAIL_BYTES = 1024 };
 
 // An active set keeps these in its pSync array.
 struct Semaphores {
@@ -19,8 +19,8 @@ struct Semaphores {
 
 struct Workspace {
   struct Semaphores semaphores;
-  uint64_t barriers, rounds[LEVELS];  // Barriers entered here, and by each neighbour below.
-  _Alignas(MAIL_BYTES) char mail[2][LEVELS][MAIL_BYTES];  // For small reductions, used in turn.
+  uint64_t barriers, rounds[LEVELS];      // Barriers entered here, and by each neighbour below.
+  _Alignas(64) char mail[2][MAIL_BYTES];  // For small reductions, used in turn.
 };
 _Static_assert(sizeof(struct Workspace) <= EXIT_STATUS_OFFSET,
                "The world's is in the barrier page");
@@ -29,7 +29,7 @@ struct Group {
   int start, stride, size;
   int rank;  // -1 if this node is not a member.
   struct Semaphores* semaphores;
-  struct Workspace* workspace;  // Null for an active set.
+  struct Workspace* workspace;  // Null for an active set that uses its pSync.
   bool odd_mail;
 };
 
@@ -41,7 +41,7 @@ static inline int pe_of(const struct Group* group, int rank) {
 
 static inline int rank_of(const struct Group* group, int pe) {
   const int offset = pe - group->start, rank = offset / group->stride;
-  return offset % group->stride == 0 && rank >= 0 && rank < group->size ? rank : -1;
+  return rank * group->stride == offset && rank >= 0 && rank < group->size ? rank : -1;
 }
 
 // `workspace` is symmetric, and starts as zeros.
@@ -62,8 +62,8 @@ static inline size_t bound(const struct Blocks* blocks, size_t index) {
                                 : smaller(index * blocks->each, blocks->total);
 }
 
-// Folds `count` elements of `from` into those of `into`.
-typedef void Combine(void* into, const void* from, size_t count);
+// Applies an operator to each pair of elements. `result` may be `left` or `right`.
+typedef void Combine(void* result, const void* left, const void* right, size_t bytes);
 
 struct Reduction {
   Combine* combine;

@@ -9,10 +9,18 @@
 #define APPLY_sum(left, right) ((left) + (right))
 #define APPLY_prod(left, right) ((left) * (right))
 
-#define DEFINE_COMBINER(name, T, op)                                           \
-  void farside_##name##op(void* into, const void* from, size_t count) {        \
-    T* left = into;                                                            \
-    const T* right = from;                                                     \
-    for (size_t i = 0; i < count; ++i) left[i] = APPLY##op(left[i], right[i]); \
+// A group's loads come before its stores, which hides the latency of each load and operation.
+enum { GROUP = 4 };
+#define DEFINE_COMBINER(name, T, op)                                                         \
+  void farside_##name##op(void* result, const void* left, const void* right, size_t bytes) { \
+    T* out = result;                                                                         \
+    const T *a = left, *b = right;                                                           \
+    for (; bytes >= GROUP * sizeof(T);                                                       \
+         bytes -= GROUP * sizeof(T), out += GROUP, a += GROUP, b += GROUP) {                 \
+      T values[GROUP];                                                                       \
+      for (int i = 0; i < GROUP; ++i) values[i] = APPLY##op(a[i], b[i]);                     \
+      for (int i = 0; i < GROUP; ++i) out[i] = values[i];                                    \
+    }                                                                                        \
+    for (; bytes != 0; bytes -= sizeof(T), ++a, ++b) *out++ = APPLY##op(*a, *b);             \
   }
 EACH_COMBINER(DEFINE_COMBINER)

@@ -22,16 +22,23 @@ static enum Direction partner(const struct Job* job, int level) {
   return (job->place >> level & 1) != 0 ? DOWN : UP;
 }
 
-// Waits for a neighbour's signal, and folds in part of its data.
+// Waits for a neighbour's signal, and folds in part of its data. Each chunk is fetched while the
+// one before it is folded in.
 static void absorb(const struct Job* job, enum Direction direction, int level, size_t begin,
                    size_t end) {
-  _Alignas(64) char chunk[CHUNK];
+  _Alignas(64) char chunks[2][CHUNK];
   const int pe = neighbour(job->group, direction, level);
   await(job->group, direction, level);
-  for (; begin < end; begin += CHUNK) {
-    const size_t bytes = smaller(CHUNK, end - begin);
-    farside_get(chunk, job->data + begin, bytes, pe, UNTIL_RETURN);
-    job->combine(job->data + begin, chunk, bytes / job->width);
+  size_t bytes = smaller(CHUNK, end - begin);
+  if (bytes != 0) farside_get(chunks[0], job->data + begin, bytes, pe, UNTIL_RETURN);
+  for (int turn = 0; bytes != 0; turn ^= 1) {
+    char* own = job->data + begin;
+    begin += bytes;
+    const size_t next = smaller(CHUNK, end - begin);
+    if (next != 0) farside_get(chunks[turn ^ 1], job->data + begin, next, pe, UNTIL_QUIET);
+    job->combine(own, own, chunks[turn], bytes);
+    if (next != 0) farside_quiet();
+    bytes = next;
   }
 }
 
@@ -48,15 +55,17 @@ static void hand_back(const struct Job* job) {
 
 // The lower rank's data is always the left operand, since min and max of NaNs do not commute.
 static void combine_in_order(const struct Job* job, enum Direction direction, char* own,
-                             char* theirs, size_t bytes) {
-  if (direction == UP) return job->combine(own, theirs, bytes / job->width);
-  job->combine(theirs, own, bytes / job->width);
-  memcpy(own, theirs, bytes);
+                             const char* theirs, size_t bytes) {
+  job->combine(own, direction == UP ? own : theirs, direction == UP ? theirs : own, bytes);
 }
+
+// There is one for each level, up to `top`.
+static size_t mailbox_bytes(const struct Job* job) { return (job->bytes + 63) & -64; }
 
 // Recursive doubling at one message a round. A rank cannot be two reductions ahead of another, so
 // two sets of mailboxes are enough.
-static void by_mail(const struct Job* job, char (*mail)[MAIL_BYTES]) {
+static void by_mail(const struct Job* job, char* mailboxes) {
+  char (*mail)[mailbox_bytes(job)] = (void*)mailboxes;
   const struct Group* group = job->group;
   if (sits_out(job)) deliver(group, DOWN, job->top, mail[job->top], job->data, 0, job->bytes);
   if (stands_in(job)) {
@@ -128,7 +137,7 @@ static void by_tree(const struct Job* job, int root) {
 
 void farside_reduce(struct Group* group, char* data, const struct Reduction* reduction, int root,
                     enum ReduceAlgorithm algorithm) {
-  enum { LONGEST_UNSPLIT = 2048 };
+  enum { LONGEST_UNSPLIT = 256 };  // Past the mailboxes, splitting takes no more messages.
   struct Job job = {
       group,       data, reduction->combine, reduction->count * reduction->width, reduction->width,
       group->rank, 0};
@@ -142,7 +151,8 @@ void farside_reduce(struct Group* group, char* data, const struct Reduction* red
   }
   if (algorithm == REDUCE_RABENSEIFNER) return by_rabenseifner(&job, root);
   if (algorithm == REDUCE_TREE) return by_tree(&job, root);
-  if (group->workspace == NULL || job.bytes > MAIL_BYTES) return by_doubling(&job);
+  if (group->workspace == NULL || (job.top + 1) * mailbox_bytes(&job) > MAIL_BYTES)
+    return by_doubling(&job);
   group->odd_mail = !group->odd_mail;
   by_mail(&job, group->workspace->mail[group->odd_mail]);
 }

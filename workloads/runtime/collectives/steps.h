@@ -17,7 +17,7 @@ static inline int neighbour(const struct Group* group, enum Direction direction,
 }
 
 static inline void take(int64_t* semaphore, int64_t amount) {
-  WAIT_UNTIL(semaphore, *(volatile int64_t*)semaphore >= amount);
+  WAIT_FOR_PE(semaphore, *(volatile int64_t*)semaphore >= amount);
   __atomic_fetch_sub(semaphore, amount, __ATOMIC_RELAXED);
 }
 

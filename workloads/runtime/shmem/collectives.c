@@ -9,11 +9,16 @@ _Static_assert(sizeof(struct Semaphores) <= SHMEM_SYNC_SIZE * sizeof(long), "pSy
 // Each of these takes the group of a team, and fails for SHMEM_TEAM_INVALID.
 static struct Group* group_of(shmem_team_t team) { return team == NULL ? NULL : team->group; }
 
+// An active set's root keeps its `to`.
+static void broadcast_to_others(struct Group* group, void* to, const void* from, size_t bytes,
+                                int root) {
+  farside_broadcast(group, to, from, bytes, root, farside_machine.settings.broadcast);
+}
+
 SHARED int broadcast(struct Group* group, void* to, const void* from, size_t bytes, int root) {
   if (group == NULL) return -1;
-  farside_broadcast(group, to, from, bytes, root, farside_machine.settings.broadcast);
-  const bool is_team = group->workspace != NULL;  // An active set's root keeps its `to`.
-  if (is_team && group->rank == root) farside_copy(to, from, bytes);
+  broadcast_to_others(group, to, from, bytes, root);
+  if (group->rank == root) farside_copy(to, from, bytes);
   return 0;
 }
 
@@ -47,8 +52,20 @@ SHARED int reduce(struct Group* group, void* to, const void* from, size_t count,
   return 0;
 }
 
+// The world's workspace allows quicker algorithms than a pSync does. An active set of every PE may
+// use it, unless threads could be in two such collectives at once.
+static bool may_use_world(void) {
+  static enum { UNKNOWN, YES, NO } answer;
+  if (farside_machine.threaded) return false;
+  if (answer == UNKNOWN)
+    answer = (uint8_t)load(&farside_machine.any_threaded, 0, sizeof(bool)) ? NO : YES;
+  return answer == YES;
+}
+
 SHARED struct Group* active_set(struct Group* group, int start, int log_stride, int size,
                                 long* sync) {
+  if (start == 0 && log_stride == 0 && size == farside_machine.pes && may_use_world())
+    return &farside_world;
   const bool fits = is_pe(start) && size >= 1 && log_stride >= 0 && log_stride < 31 &&
                     start + ((size - 1L) << log_stride) < farside_machine.pes;
   if (fits) *group = group_at(NULL, start, 1 << log_stride, size);
@@ -103,7 +120,7 @@ MOVES(, mem, void, 1)
 #define SET_MOVES(bits)                                                                     \
   ROUTINE(void, broadcast##bits, void* to, const void* from, size_t count, int root,        \
           SET_PARAMETERS) {                                                                 \
-    broadcast(SET, to, from, count * (bits / 8), root);                                     \
+    broadcast_to_others(SET, to, from, count * (bits / 8), root);                           \
   }                                                                                         \
   ROUTINE(void, collect##bits, void* to, const void* from, size_t count, SET_PARAMETERS) {  \
     collect(SET, to, from, count * (bits / 8));                                             \

@@ -21,6 +21,7 @@ struct FarsideTeam {
 
 struct FarsideContext {
   shmem_team_t team;
+  int start, stride, size;  // The team's, so that an operation follows one pointer and not three.
   struct FarsideContext* next;
 };
 
@@ -33,10 +34,10 @@ struct FarsideContext {
 // A context only renumbers PEs: all share the node's one ordered path to each target.
 _Noreturn void farside_bad_context(shmem_ctx_t context, int pe);
 ALWAYS_INLINE int context_pe(shmem_ctx_t context, int pe) {
-  if (context == SHMEM_CTX_INVALID || (unsigned)pe >= (unsigned)context->team->group->size) {
+  if (context == SHMEM_CTX_INVALID || (unsigned)pe >= (unsigned)context->size) {
     farside_bad_context(context, pe);
   }
-  return pe_of(context->team->group, pe);
+  return context->start + pe * context->stride;
 }
 
 // A routine whose last parameter is `int pe`, with its form that takes a context. `parameters` and

@@ -10,9 +10,10 @@ struct Lock {
 };
 _Static_assert(sizeof(struct Lock) == sizeof(long), "A program's lock is a long");
 
-// Spreads an array of locks over the nodes.
+// Spreads an array of locks over the nodes, by Fibonacci hashing, which needs no division.
 static int home_of(const struct Lock* lock) {
-  return (int)((uintptr_t)lock / sizeof *lock % farside_machine.pes);
+  const uint32_t hash = (uintptr_t)lock / sizeof *lock * 0x9e3779b9;
+  return (int)((uint64_t)hash * farside_machine.pes >> 32);
 }
 
 static uint32_t replace_tail(struct Lock* lock, uint32_t expected, uint32_t tail) {
@@ -25,7 +26,7 @@ ROUTINE(void, set_lock, volatile long* word) {
   const uint32_t before = fetch(&lock->tail, me, home_of(lock), sizeof me, SWAP, 0);
   if (before == 0) return;
   store(&lock->next, me, (int)before - 1, sizeof lock->next);
-  WAIT_UNTIL(&lock->granted, lock->granted != 0);
+  WAIT_FOR_PE(&lock->granted, lock->granted != 0);
   lock->granted = 0;
 }
 
@@ -41,7 +42,7 @@ ROUTINE(void, clear_lock, volatile long* word) {
     const uint32_t tail = replace_tail(lock, me, 0);
     if (tail == 0) farside_misuse("shmem_clear_lock() was given a lock that is not set");
     if (tail == me) return;
-    WAIT_UNTIL(&lock->next, lock->next != 0);
+    WAIT_FOR_PE(&lock->next, lock->next != 0);
   }
   const int next = lock->next - 1;
   lock->next = 0;

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../exit.h"
 #include "../heap.h"
 #include "face.h"
 
@@ -57,8 +58,8 @@ ROUTINE(int, init_thread, int requested, int* provided) {
   thread_level = requested;
   if (requested == SHMEM_THREAD_MULTIPLE) {
     machine->threaded = true;
-    // No thread may search the heap's records while another changes them.
-    machine->recent = (struct Object){machine->heap, machine->heap_size, NODE_SPACE};
+    farside_rdma_share();
+    store(&machine->any_threaded, true, 0, sizeof(bool));
   }
   if (provided != NULL) *provided = thread_level;
   pshmem_init();

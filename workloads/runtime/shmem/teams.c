@@ -17,13 +17,19 @@ static uint64_t votes[TEAMS + 2][MASK_WORDS];
 static struct Group shared_group;
 struct FarsideTeam farside_world_team = {&farside_world, {0}};
 struct FarsideTeam farside_shared_team = {&shared_group, {0}};
-struct FarsideContext farside_default_context = {SHMEM_TEAM_WORLD, NULL};
+struct FarsideContext farside_default_context;
 
 static struct FarsideContext* contexts;
 static pthread_mutex_t contexts_lock;
 
+static struct FarsideContext context_of(shmem_team_t team, struct FarsideContext* next) {
+  const struct Group* group = team->group;
+  return (struct FarsideContext){team, group->start, group->stride, group->size, next};
+}
+
 // A node has one PE, so it shares memory with no other. A group of one never uses its workspace.
-__attribute__((constructor(102))) static void make_shared_team(void) {
+__attribute__((constructor(102))) static void make_predefined(void) {
+  farside_default_context = context_of(SHMEM_TEAM_WORLD, NULL);
   shared_group = group_at(farside_world.workspace, farside_machine.pe, 1, 1);
 }
 
@@ -155,7 +161,7 @@ ROUTINE(int, team_create_ctx, shmem_team_t team, long options, shmem_ctx_t* cont
   *context = team == SHMEM_TEAM_INVALID ? SHMEM_CTX_INVALID : malloc(sizeof **context);
   if (*context == SHMEM_CTX_INVALID) return -1;
   pthread_mutex_lock(&contexts_lock);
-  **context = (struct FarsideContext){team, contexts};
+  **context = context_of(team, contexts);
   contexts = *context;
   pthread_mutex_unlock(&contexts_lock);
   return 0;
@@ -177,5 +183,5 @@ ROUTINE(int, ctx_get_team, shmem_ctx_t context, shmem_team_t* team) {
 
 void farside_bad_context(shmem_ctx_t context, int pe) {
   if (context == SHMEM_CTX_INVALID) farside_misuse("an operation was given SHMEM_CTX_INVALID");
-  farside_misuse("there is no PE %d in the context's team of %d", pe, context->team->group->size);
+  farside_misuse("there is no PE %d in the context's team of %d", pe, context->size);
 }

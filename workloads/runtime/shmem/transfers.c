@@ -17,7 +17,7 @@ static __attribute__((noinline)) void put_signal(void* to, const void* from, siz
 
 #define TRANSFER(name, verb, T, width, until)                                    \
   REMOTE(void, name, (T * to, const T* from, size_t count), (to, from, count)) { \
-    farside_##verb(to, from, count * (width), pe, until);                        \
+    verb##_elements(to, from, count, width, pe, until);                          \
   }
 #define SIGNALLED(name, T, width, until)                                                         \
   REMOTE(void, name,                                                                             \
@@ -82,9 +82,10 @@ SHMEM_RMA_TYPES_(TYPED, )
 SHMEM_SIZES_(SIZED)
 CONTIGUOUS(putmem, getmem, void, 1)
 
-// Both transports keep the operations to one target in order, so a fence has nothing to wait for.
-ROUTINE(void, fence, void) {}
-ROUTINE(void, ctx_fence, shmem_ctx_t context) { (void)context; }
+ROUTINE(void, fence, void) { farside_fence(); }
+ROUTINE(void, ctx_fence, shmem_ctx_t context) {
+  if (context != SHMEM_CTX_INVALID) farside_fence();
+}
 ROUTINE(void, quiet, void) { farside_quiet(); }
 ROUTINE(void, ctx_quiet, shmem_ctx_t context) {
   if (context != SHMEM_CTX_INVALID) farside_quiet();

@@ -21,33 +21,38 @@ ALWAYS_INLINE uint64_t ordered(uint64_t value, size_t width, bool is_signed) {
   return value << (64 - 8 * width) ^ (uint64_t)is_signed << 63;
 }
 
-ALWAYS_INLINE bool compares(uint64_t left, int comparison, uint64_t right) {
-  // clang-format off
-  switch (comparison) {
-    case SHMEM_CMP_EQ: return left == right;
-    case SHMEM_CMP_NE: return left != right;
-    case SHMEM_CMP_GT: return left > right;
-    case SHMEM_CMP_GE: return left >= right;
-    case SHMEM_CMP_LT: return left < right;
-    case SHMEM_CMP_LE: return left <= right;
-    default: farside_misuse("%d is not one of the SHMEM_CMP_ comparisons", comparison);
+enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+
+// The outcomes that satisfy a comparison.
+ALWAYS_INLINE unsigned outcomes_of(int comparison) {
+  static const uint8_t outcomes[] = {[SHMEM_CMP_EQ] = EQUAL,   [SHMEM_CMP_NE] = LESS | GREATER,
+                                     [SHMEM_CMP_GT] = GREATER, [SHMEM_CMP_GE] = EQUAL | GREATER,
+                                     [SHMEM_CMP_LT] = LESS,    [SHMEM_CMP_LE] = LESS | EQUAL};
+  if (comparison < SHMEM_CMP_EQ || comparison > SHMEM_CMP_LE) {
+    farside_misuse("%d is not one of the SHMEM_CMP_ comparisons", comparison);
   }
-  // clang-format on
+  return outcomes[comparison];
 }
 
-static __attribute__((noinline)) bool test_one(const volatile void* word, int comparison,
-                                               uint64_t value, size_t width, bool is_signed) {
-  return compares(ordered(read_value((const void*)word, width), width, is_signed), comparison,
-                  ordered(value, width, is_signed));
+ALWAYS_INLINE bool compares(uint64_t seen, unsigned outcomes, uint64_t value, size_t width,
+                            bool is_signed) {
+  const uint64_t left = ordered(seen, width, is_signed), right = ordered(value, width, is_signed);
+  return outcomes >> ((left >= right) + (left > right)) & 1;
+}
+
+ALWAYS_INLINE bool test_one(const volatile void* word, int comparison, uint64_t value, size_t width,
+                            bool is_signed) {
+  return compares(read_value((const void*)word, width), outcomes_of(comparison), value, width,
+                  is_signed);
 }
 
 // Returns the value that met the condition.
-static __attribute__((noinline)) uint64_t wait_one(const volatile void* word, int comparison,
-                                                   uint64_t value, size_t width, bool is_signed) {
-  const uint64_t right = ordered(value, width, is_signed);
+ALWAYS_INLINE uint64_t wait_one(const volatile void* word, int comparison, uint64_t value,
+                                size_t width, bool is_signed) {
+  const unsigned outcomes = outcomes_of(comparison);
   uint64_t seen;
-  WAIT_UNTIL(word, (seen = read_value((const void*)word, width),
-                    compares(ordered(seen, width, is_signed), comparison, right)));
+  WAIT_FOR_PE(word, (seen = read_value((const void*)word, width),
+                     compares(seen, outcomes, value, width, is_signed)));
   return seen;
 }
 
@@ -60,7 +65,7 @@ static uint64_t value_at(const struct Condition* c, size_t index) {
 static bool counts(const struct Condition* c, size_t index) {
   return c->skipped == NULL || c->skipped[index] == 0;
 }
-static bool holds(const struct Condition* c, size_t index) {
+ALWAYS_INLINE bool holds(const struct Condition* c, size_t index) {
   return test_one(word_at(c, index), c->comparison, value_at(c, index), c->width, c->is_signed);
 }
 
@@ -84,7 +89,7 @@ static __attribute__((noinline)) size_t test_any(const struct Condition* c) {
   static _Thread_local uint64_t random;
   if (c->count == 0) return SIZE_MAX;
   random = random * 6364136223846793005 + 1442695040888963407;
-  size_t i = (random >> 32) % c->count;
+  size_t i = (unsigned __int128)random * c->count >> 64;
   for (size_t left = c->count; left > 0; --left, i = i + 1 == c->count ? 0 : i + 1) {
     if (counts(c, i) && holds(c, i)) return i;
   }
@@ -113,6 +118,7 @@ static __attribute__((noinline)) size_t wait_until_some(const struct Condition* 
     reserve(word_at(c, first));
     const size_t found = indices != NULL ? test_some(c, indices) : test_any(c);
     if (found != none) return found;
+    give_up_if_exiting();
     if (together) sleep_until_store();
     if (!together && farside_machine.threaded) sched_yield();
   }

@@ -2,8 +2,8 @@
 #include <xbrtime.h>
 
 #include "../collectives/operators.h"
+#include "../collectives/steps.h"
 #include "../heap.h"
-#include "../remote.h"
 
 #define SHARED static __attribute__((noinline))
 
@@ -29,7 +29,7 @@ SHARED void copy(char* to, int to_stride, const char* from, int from_stride, siz
     memcpy(to, from, count * width);
     return;
   }
-  for (; count > 0; --count, to += to_step, from += from_step) memcpy(to, from, width);
+  farside_copy_strided(&(struct Strided){to, from, to_step, from_step, count, width});
 }
 
 SHARED void broadcast(void* to, const void* from, size_t count, int stride, int root, size_t width,
@@ -72,7 +72,7 @@ static struct Parts lay_out(const int* counts, int root, size_t width) {
   size_t* bounds = farside_private((pes + 1) * sizeof *bounds);
   bounds[0] = 0;
   for (int place = 0; place < pes; ++place) {
-    const int count = counts[(root + place) % pes];
+    const int count = counts[around(&farside_world, root + place)];
     if (count < 0) farside_misuse("a collective was given a count of %d", count);
     bounds[place + 1] = bounds[place] + count * width;
   }
@@ -80,8 +80,7 @@ static struct Parts lay_out(const int* counts, int root, size_t width) {
 }
 
 static char* part_of(const struct Parts* parts, int pe) {
-  return parts->stage +
-         parts->bounds[(pe - parts->root + farside_machine.pes) % farside_machine.pes];
+  return parts->stage + parts->bounds[around(&farside_world, pe - parts->root)];
 }
 
 SHARED void scatter(void* to, const void* from, const int* counts, const int* displacements,

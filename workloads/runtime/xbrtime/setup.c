@@ -38,7 +38,7 @@ int xbrtime_addr_accessible(const void* address, int pe) {
 void xbrtime_barrier(void) { farside_barrier(&farside_world); }
 void xbrtime_barrier_all(void) { xbrtime_barrier(); }
 void xbrtime_quiet(void) { farside_quiet(); }
-void xbrtime_fence(void) {}  // Operations to one target are always in order.
+void xbrtime_fence(void) { farside_fence(); }
 
 uint32_t xbrtime_decode_pe(int pe) { return NODE_SPACE + pe; }
 

@@ -5,22 +5,33 @@
 
 #define SHARED static __attribute__((noinline))
 
-SHARED void put_nb(void* to, const void* from, size_t count, int stride, int pe, size_t width) {
+SHARED void put_strided(void* to, const void* from, size_t count, int stride, int pe,
+                        size_t width) {
   const ptrdiff_t step = stride * (ptrdiff_t)width;
-  if (stride == 1 || count == 1) return farside_put(to, from, count * width, pe, UNTIL_QUIET);
   farside_put_strided(&(struct Strided){to, from, step, step, count, width}, pe);
 }
 
-SHARED void put(void* to, const void* from, size_t count, int stride, int pe, size_t width) {
+SHARED void get_strided(void* to, const void* from, size_t count, int stride, int pe, size_t width,
+                        enum Until until) {
+  const ptrdiff_t step = stride * (ptrdiff_t)width;
+  farside_get_strided(&(struct Strided){to, from, step, step, count, width}, pe, until);
+}
+
+ALWAYS_INLINE void put_nb(void* to, const void* from, size_t count, int stride, int pe,
+                          size_t width) {
+  if (count == 1 || stride == 1) return put_elements(to, from, count, width, pe, UNTIL_QUIET);
+  put_strided(to, from, count, stride, pe, width);
+}
+
+ALWAYS_INLINE void put(void* to, const void* from, size_t count, int stride, int pe, size_t width) {
   put_nb(to, from, count, stride, pe, width);
   farside_quiet();
 }
 
-SHARED void get(void* to, const void* from, size_t count, int stride, int pe, size_t width,
-                enum Until until) {
-  const ptrdiff_t step = stride * (ptrdiff_t)width;
-  if (stride == 1 || count == 1) return farside_get(to, from, count * width, pe, until);
-  farside_get_strided(&(struct Strided){to, from, step, step, count, width}, pe, until);
+ALWAYS_INLINE void get(void* to, const void* from, size_t count, int stride, int pe, size_t width,
+                       enum Until until) {
+  if (count == 1 || stride == 1) return get_elements(to, from, count, width, pe, until);
+  get_strided(to, from, count, stride, pe, width, until);
 }
 
 #define TRANSFERS(name, T, unused)                                                       \
