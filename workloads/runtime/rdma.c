@@ -93,7 +93,7 @@ ALWAYS_INLINE void lock(void) {
   void* none = NULL;
   while (!__atomic_compare_exchange_n(&holder.thread, &none, this_thread(), false, __ATOMIC_ACQUIRE,
                                       __ATOMIC_RELAXED)) {
-    WAIT_UNTIL(&holder.thread, (none = holder.thread) == NULL);
+    WAIT_UNTIL(&holder, (none = holder.thread) == NULL);
   }
 }
 
