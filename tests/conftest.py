@@ -7,9 +7,18 @@ import pytest
 import farside
 from support import FARSIDE, HAVE_SST, compile_guest, sst_command, sst_environment
 
+pytest.register_assert_rewrite("pins")
 
+
+def pytest_addoption(parser):
+    parser.addoption("--pin", action="store_true", help="write the studies' verdicts again")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before -m chooses.
 def pytest_collection_modifyitems(items):
     for item in items:
+        if "pinned_study" in item.fixturenames:
+            item.add_marker(pytest.mark.pinned)
         if item.get_closest_marker("sst") and not HAVE_SST:
             item.add_marker(pytest.mark.skip(reason="needs SST, and sst-config is not on PATH"))
 
@@ -76,6 +85,20 @@ def run(take_all_cores):
         result = farside.Cluster(nodes, preset, settings).run(program, args, **how)
         assert result.status == status, (result.message, result.stdout(), result.stderr())
         return result
+
+    return run_and_check
+
+
+@pytest.fixture
+def pinned_study(request):
+    """pinned_study("xbgas") runs the quick study, and holds it to tests/verdicts/xbgas.csv."""
+    import pins
+    from farside.analysis.study import run_study
+
+    def run_and_check(name, **options):
+        study = run_study(name, quick=True, **options)
+        pins.check(name, study.claims, request.config.getoption("--pin"))
+        return study
 
     return run_and_check
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import farside
+import pins
 from farside.analysis.claims import Claim
 from farside.analysis.study import above, below, between, run_study
 
@@ -28,6 +29,27 @@ def test_nlb_study(cli):
     rates = pd.read_csv(folder / "runs.csv").set_index(["nodes", "nlb.entries"])["miss_rate"]
     assert rates[16, 2] > rates[16, 8] > 5 * rates[16, 512]
     assert rates[4, 8] == rates[4, 512]
+
+
+def test_the_nlb_study_keeps_its_verdicts(pinned_study):
+    assert pinned_study("nlb").claims
+
+
+@pytest.mark.parametrize(
+    ("paper", "unit", "pinned", "same", "turned"),
+    [
+        (22, "%", 5, 9, -5),  # A gain becomes a loss, and still differs.
+        (22, "%", 5, 9, 60),  # It differs on the other side, which the cause does not explain.
+        (22, "%", 20, 18, 5),
+        (None, "x", 1.4, 3, 0.7),
+        ("a, b, c", "", "b, a, c", "b, a, c", "c, b, a"),
+    ],
+)
+def test_a_claim_that_turns_breaks_its_pin_despite_its_cause(paper, unit, pinned, same, turned):
+    def pin(ours):
+        return pins.pin_of(Claim("Gain", "prediction", paper, ours, unit, "A cause"))
+
+    assert pin(same) == pin(pinned) != pin(turned)
 
 
 def test_a_finished_study_is_replaced_only_on_request():

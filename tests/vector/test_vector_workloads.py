@@ -69,8 +69,8 @@ def test_the_unit_stays_decoupled_over_memhierarchy(run, name):
     assert kernel(reference) == pytest.approx(kernel(builtin), rel=0.05)
 
 
-def test_the_study_meets_the_paper_s_claims():
-    study = run_study("araos", quick=True, jobs=1)
+def test_the_study_meets_the_paper_s_claims(pinned_study):
+    study = pinned_study("araos", jobs=1)
     claims = {claim.text: claim for claim in study.claims}
     assert claims["Least overhead with 2 DTLB entries"].ours > 1
     for text in ("Most overhead from 16 entries", "Most overhead with 128 entries"):
@@ -80,7 +80,6 @@ def test_the_study_meets_the_paper_s_claims():
     assert 0 < claims["Most pollution from ticks"].ours < 0.5
     assert abs(claims["Saving and restoring the vector registers"].gap) < 0.2
     assert abs(claims["Bare-metal matmul of side 64 on 4 lanes"].gap) < 0.05
-    assert all(claim.row()["cause"] != "UNEXPLAINED" for claim in study.claims)
 
 
 def test_rivec_binaries_are_found_in_pairs_with_their_inputs(tmp_path):
