@@ -8,7 +8,9 @@ namespace {
 bool continues(const Area& low, const Area& high) {
   return low.end == high.begin && low.permissions == high.permissions &&
          low.huge_pages == high.huge_pages && low.backing == high.backing &&
-         (!low.backing || low.offset + (low.end - low.begin) == high.offset);
+         low.lock == high.lock && low.grows_down == high.grows_down &&
+         low.set_aside == high.set_aside &&
+         (!low.backing || low.offset + low.size() == high.offset);
 }
 
 }  // namespace
@@ -18,6 +20,19 @@ const Area* Areas::find(Address address) const {
   if (after == by_begin_.begin()) return nullptr;
   const Area& area = (--after)->second;
   return address < area.end ? &area : nullptr;
+}
+
+std::vector<Area> Areas::parts(Address begin, Address end) const {
+  std::vector<Area> found;
+  auto at = by_begin_.upper_bound(begin);
+  if (at != by_begin_.begin() && std::prev(at)->second.end > begin) --at;
+  for (; begin < end && at != by_begin_.end() && at->first < end; ++at) {
+    Area& part = found.emplace_back(at->second);
+    part.begin = std::max(begin, part.begin);
+    part.end = std::min(end, part.end);
+    part.offset += part.begin - at->first;
+  }
+  return found;
 }
 
 bool Areas::covers(Address begin, Address end) const {
@@ -46,6 +61,7 @@ bool Areas::is_free(Address begin, Address end) const {
 
 void Areas::add(const Area& area) {
   by_begin_.emplace(area.begin, area);
+  tally(area, 1);
   gaps_.occupy(area.begin, area.end);
   merge(area.begin, area.end);
 }
@@ -53,8 +69,18 @@ void Areas::add(const Area& area) {
 void Areas::remove(Address begin, Address end) {
   split_at(begin);
   split_at(end);
-  by_begin_.erase(by_begin_.lower_bound(begin), by_begin_.lower_bound(end));
+  for (auto at = by_begin_.lower_bound(begin); at != by_begin_.end() && at->first < end;
+       at = by_begin_.erase(at))
+    tally(at->second, -1);
   gaps_.release(std::max(begin, layout::lowest), end);
+}
+
+void Areas::tally(const Area& area, int sign) {
+  if (area.set_aside) return;
+  const Bytes change = sign * area.size();
+  totals_.mapped += change;
+  if (area.is_data()) totals_.data += change;
+  if (area.is_locked()) totals_.locked += change;
 }
 
 void Areas::split_at(Address address) {

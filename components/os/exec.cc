@@ -115,15 +115,25 @@ Context load(Process& process) {
 
   Bill unbilled;
   const Bytes symmetric_size = align_up(process.params.symmetric_heap, page_size);
-  memory.map({layout::barrier, layout::symmetric_heap + symmetric_size, read_write}, unbilled);
+  memory.map({.begin = layout::barrier,
+              .end = layout::symmetric_heap + symmetric_size,
+              .permissions = read_write,
+              .set_aside = true},
+             unbilled);
   memory.populate(layout::barrier, layout::symmetric_heap, unbilled);
   const Address stack_bottom = page_of(layout::stack_top - process.params.stack);
   const sv39::Entry executable = process.program->has_executable_stack ? sv39::executable : 0;
-  memory.map({stack_bottom, layout::stack_top, read_write | executable}, unbilled);
+  memory.map({.begin = stack_bottom,
+              .end = layout::stack_top,
+              .permissions = read_write | executable,
+              .grows_down = true,
+              .set_aside = true},
+             unbilled);
   memory.advise_huge_pages(stack_bottom, layout::stack_top, false);
 
   Context context{.pc = process.program->entry};
   context.x[isa::reg::sp] = build_stack(process);
+  memory.limit_stacks(layout::stack_top - stack_bottom, unbilled);
   memory.load(vdso().segments.front());
   // How xBGAS runtimes learn about the machine.
   context.e[10] = process.node.id;

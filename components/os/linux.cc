@@ -143,8 +143,10 @@ void Linux::serve(CoreId core, Bill& bill, Work work) {
   if (process_.exit_code) return;  // Another core ended the process just now.
   Call call(process_, *process_.scheduler.on_core(core), core, bill);
   acting_core_ = core;
+  const std::uint64_t faults = process_.stats.page_faults.value();
   try {
     work(call);
+    call.thread.usage.faults += process_.stats.page_faults.value() - faults;
   } catch (const OutOfMemory&) {
     out_of_memory({});
   } catch (const Fatal& error) {
@@ -200,11 +202,15 @@ void Linux::wait_for_store(CoreId core) {
 }
 
 bool Linux::page_fault(Address address, Access access, Bill& bill) {
-  acting_core_ = bill.origin.kind == Origin::Kind::core ? bill.origin.core : 0;
+  const bool by_core = bill.origin.kind == Origin::Kind::core;
+  acting_core_ = by_core ? bill.origin.core : 0;
+  const std::uint64_t faults = process_.stats.page_faults.value();
   bool resolved = false;
   try {
     if (page_of(address) == layout::exit_request) process_.global_exit.request(bill);
     resolved = process_.memory.fault(address, access, bill);
+    if (Thread* thread = process_.scheduler.on_core(acting_core_); by_core && thread != nullptr)
+      thread->usage.faults += process_.stats.page_faults.value() - faults;
   } catch (const OutOfMemory&) {
     out_of_memory(address);
   } catch (const Fatal& error) {
@@ -239,8 +245,9 @@ std::vector<Finding> Linux::threads() {
     const ThreadId id = thread.id;
     const Context context = process_.scheduler.context_of(thread);
     std::optional<Address> address;
-    std::string doing = thread.state == Thread::State::sleep    ? "sleeps"
-                        : thread.state == Thread::State::file   ? "waits on a pipe or in poll"
+    std::string doing = thread.state == Thread::State::sleep ? "sleeps"
+                        : thread.state == Thread::State::file
+                            ? "waits on a pipe or a file lock, or in poll"
                         : thread.state == Thread::State::signal ? "waits for a signal"
                                                                 : "is running";
     if (thread.arrival_cost) {

@@ -59,13 +59,16 @@ Limit Process::limit(int resource) const {
   if (const auto set = limits.find(resource); set != limits.end()) return set->second;
   switch (resource) {
     case RLIMIT_STACK:
-      return {params.stack, params.stack};
+      return {params.stack, never};
     case RLIMIT_NOFILE:
       return {1024, 65536};
     case RLIMIT_NPROC:
       return {most_threads, most_threads};
     case RLIMIT_SIGPENDING:
       return {Signals::most_queued, Signals::most_queued};
+    case RLIMIT_NICE:
+    case RLIMIT_RTPRIO:
+      return {0, 0};
     case RLIMIT_CORE:
       return {0, never};
     default:

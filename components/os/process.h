@@ -46,7 +46,8 @@ struct ProcessParams : Params {
   NodeId nodes = nested<ClusterSize>().nodes;
   std::uint64_t seed =
       count("seed", "1", {}, "Of everything random: the guests' entropy and fragmentation");
-  Bytes stack = size("os.stack", "8MiB", {64 << 10, Bytes{2} << 30}, "The main thread's stack");
+  Bytes stack = size("os.stack", "8MiB", {64 << 10, Bytes{2} << 30},
+                     "The main thread's stack, unless the program changes RLIMIT_STACK");
   Picoseconds time_slice = time("os.time_slice", "750us", {1'000'000, 1'000'000'000'000},
                                 "Before a thread must let a waiting one run; Linux's base slice");
   Bytes symmetric_heap = size("xbgas.heap", "1GiB", {page_size, Bytes{64} << 30},
@@ -102,10 +103,11 @@ struct Process {
   VirtualMemory memory;
   NamespaceTable namespaces;
   Scheduler scheduler;
-  Futexes futexes{scheduler};
+  Futexes futexes{scheduler, memory.areas()};
   Signals signals{scheduler};
   Timers timers{node.timeline, scheduler, signals, node.clock.cycle_at(1'000'000'000)};
-  std::map<int, Limit> limits;  // Those that the program has set.
+  std::map<int, Limit> limits;   // Those that the program has set.
+  bool uses_membarrier = false;  // It has registered for the private, expedited kind.
   GlobalExit global_exit{*this};
   RegionHooks regions;
   std::mt19937_64 random;

@@ -92,6 +92,9 @@ void Scheduler::set_state(Thread& thread, State state, Cycle deadline) {
 void Scheduler::block(Thread& thread, State reason, Cycle deadline) {
   set_state(thread, reason, std::max(deadline, timeline_.now()));
   watch_deadline(thread);
+  if (reason == State::store) return;
+  ++thread.usage.waits;
+  ++usage_.waits;
 }
 
 // Events cannot be withdrawn, so waits that end early share one, or they would pile up.
@@ -160,7 +163,10 @@ void Scheduler::evict(Slot& slot, Bill& bill) {
     return;
   }
   unload(slot, bill);
-  if (thread->state == State::runnable) queue_.push_back(thread);
+  if (thread->state != State::runnable) return;
+  queue_.push_back(thread);
+  ++thread->usage.preemptions;
+  ++usage_.preemptions;
 }
 
 Turn Scheduler::schedule(CoreId id, Bill& bill) {

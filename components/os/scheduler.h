@@ -47,6 +47,8 @@ class Scheduler {
   // the kernel.
   Cycle cpu_time(const Thread& thread) const;
   Cycle cpu_time() const;
+  // The switches of all threads so far.
+  const Usage& usage() const { return usage_; }
 
   Thread& create(const Context& context, std::uint64_t affinity);
   void block(Thread& thread, Thread::State reason, Cycle deadline = never);
@@ -139,6 +141,7 @@ class Scheduler {
   ThreadId next_id_ = first_thread;
   std::size_t live_ = 0, runnable_ = 0, timed_waits_ = 0, cpu_timers_ = 0;
   Cycle cpu_time_ = 0;
+  Usage usage_;
   bool started_ = false;
 };
 

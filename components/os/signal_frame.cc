@@ -123,7 +123,8 @@ bool enter_handler(Call& call, const SignalInfo& info) {
   if ((own.stack.flags & SignalStack::auto_disarm) != 0) own.stack = {};
   const SignalSet itself = (action.flags & SA_NODEFER) != 0 ? 0 : signal_bit(info.number);
   process.signals.set_mask(call.thread, own.blocked | action.mask | itself);
-  if ((action.flags & SA_RESETHAND) != 0) process.signals.set_action(info.number, {});
+  if ((action.flags & SA_RESETHAND) != 0)
+    process.signals.set_action(info.number, {SignalAction::by_default, action.flags, action.mask});
 
   // The measured path includes the call that sends and the one that returns, which pay their own.
   const KernelCosts& costs = process.params.costs;

@@ -34,9 +34,10 @@ void Signals::set_action(int number, const SignalAction& action) {
   if ((forced_ & signal_bit(number)) != 0) return;
   actions_[number] = action;
   if (!is_ignored(number)) return;
-  const auto is_it = [&](const SignalInfo& info) { return info.number == number; };
-  std::erase_if(shared_, is_it);
-  for (Thread* thread : scheduler_.live()) std::erase_if(thread->signals.pending, is_it);
+  for (Thread* thread : scheduler_.live()) {
+    while (take(*thread, signal_bit(number))) {
+    }
+  }
 }
 
 void Signals::set_mask(Thread& thread, SignalSet blocked) {
@@ -44,22 +45,35 @@ void Signals::set_mask(Thread& thread, SignalSet blocked) {
   retarget();
 }
 
-bool Signals::send(const SignalInfo& info, Thread* thread) {
-  const SignalSet bit = signal_bit(info.number);
+// A blocked signal is kept, since its action may change before it is unblocked.
+bool Signals::is_dropped(int number, const Thread* thread) const {
   const Thread* judge = thread != nullptr ? thread : scheduler_.find(Scheduler::first_thread);
-  // A blocked signal is kept, since its action may change before it is unblocked.
-  if (is_ignored(info.number) && (judge == nullptr || (judge->signals.blocked & bit) == 0))
-    return true;
-  std::vector<SignalInfo>& queue = thread != nullptr ? thread->signals.pending : shared_;
-  if (info.number < first_queued && (set_of(queue) & bit) != 0) return true;
-  if (info.number >= first_queued && queue.size() >= most_queued) return false;
-  queue.push_back(info);
+  return is_ignored(number) &&
+         (judge == nullptr || (judge->signals.blocked & signal_bit(number)) == 0);
+}
+
+bool Signals::send(const SignalInfo& info, Thread* thread) {
+  if (is_dropped(info.number, thread)) return true;
+  const std::vector<SignalInfo>& queue = thread != nullptr ? thread->signals.pending : shared_;
+  const bool queues = info.number >= first_queued, has_room = queue.size() < queue_limit;
+  if (queues && !has_room && info.code != SI_USER) return false;  // kill() never fails so.
+  if ((queues && has_room) || (set_of(queue) & signal_bit(info.number)) == 0) enqueue(info, thread);
+  return true;
+}
+
+bool Signals::send_for_timer(const SignalInfo& info, Thread* thread) {
+  if (is_dropped(info.number, thread)) return false;
+  enqueue(info, thread);
+  return true;
+}
+
+void Signals::enqueue(const SignalInfo& info, Thread* thread) {
+  (thread != nullptr ? thread->signals.pending : shared_).push_back(info);
   if (thread != nullptr) {
-    alert(*thread, bit);
+    alert(*thread, signal_bit(info.number));
   } else {
     retarget();
   }
-  return true;
 }
 
 void Signals::force(int number, const SignalAction& action) {
@@ -97,8 +111,9 @@ std::optional<SignalInfo> Signals::take(Thread& thread, SignalSet wanted) {
     const SignalSet found = set_of(*queue) & wanted;
     if (found == 0) continue;
     const auto first = std::ranges::find(*queue, lowest(found), &SignalInfo::number);
-    const SignalInfo info = *first;
+    SignalInfo info = *first;
     queue->erase(first);
+    if (info.code == SI_TIMER) timer_signal_taken(info);
     return info;
   }
   return std::nullopt;

@@ -32,6 +32,8 @@ class Signals {
 
   // To one thread, or to the process if `thread` is null. False if too many are queued.
   bool send(const SignalInfo& info, Thread* thread = nullptr);
+  // The same for a POSIX timer, whose one signal always has room. False if it is ignored.
+  bool send_for_timer(const SignalInfo& info, Thread* thread);
   // Sends a signal that from now on has this action, and that no thread can block or wait for.
   void force(int number, const SignalAction& action);
   SignalSet forced() const { return forced_; }
@@ -45,7 +47,13 @@ class Signals {
   // Finds a thread for the process's pending signals, after one has blocked them or exited.
   void retarget();
 
+  std::size_t queue_limit = most_queued;  // RLIMIT_SIGPENDING.
+  // Sees a timer's signal as it stops being pending.
+  std::function<void(SignalInfo&)> timer_signal_taken;
+
  private:
+  bool is_dropped(int number, const Thread* thread) const;
+  void enqueue(const SignalInfo& info, Thread* thread);
   bool is_ignored(int number) const;
   int find_next(Thread& thread);
   bool alert(Thread& thread, SignalSet signals);

@@ -108,6 +108,11 @@ struct Wait {
   std::function<void(Call&, std::int64_t)> finish;  // Sees the result. May be null.
 };
 
+// What getrusage counts.
+struct Usage {
+  std::uint64_t faults = 0, waits = 0, preemptions = 0;
+};
+
 struct Thread {
   using State = ThreadState;
 
@@ -129,6 +134,8 @@ struct Thread {
   Address robust_list = 0;  // The locks to mark as abandoned then.
   ThreadSignals signals;
   std::array<char, 16> name{};
+  int policy = 0;  // As sched_getscheduler gives it.
+  Usage usage;
 };
 
 }  // namespace farside

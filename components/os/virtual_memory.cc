@@ -130,23 +130,49 @@ void VirtualMemory::move(Address begin, Address end, Address to, Bill& bill) {
   if (engine_pages) engine_pages->restore(copies, to - begin, bill);
 }
 
-void VirtualMemory::populate(Address begin, Address end, Bill& bill) {
+bool VirtualMemory::populate(Address begin, Address end, Bill& bill, std::optional<Access> access) {
   for (Address page = begin; page < end; page += page_size) {
     const Area* area = areas_.find(page);
-    if (area == nullptr || area->permissions == 0) return;
-    fault(page, (area->permissions & sv39::writable) != 0 ? Access::write : Access::read, bill);
+    if (area == nullptr ||
+        !fault(page, access.value_or(area->is_writable() ? Access::write : Access::read), bill))
+      return false;
   }
+  return true;
 }
 
 void VirtualMemory::populate_if_eager(Address begin, Address end, Bill& bill) {
   const Area* area = areas_.find(begin);
-  if (params_.paging == PagingParams::Paging::eager && area != nullptr &&
-      (area->permissions & sv39::writable) != 0) {
+  if (params_.paging == PagingParams::Paging::eager && area != nullptr && area->is_writable()) {
     populate(begin, std::min(end, begin + params_.memory), bill);
   }
 }
 
+void VirtualMemory::grow_stack_to(Address address) {
+  constexpr Bytes guard = 256 * page_size;  // Linux's stack_guard_gap.
+  const auto above = areas_.all().upper_bound(address);
+  if (above == areas_.all().end() || !above->second.grows_down) return;
+  Area growth = above->second;
+  if (address < layout::lowest || growth.end - page_of(address) > stack_limit_) return;
+  if (above != areas_.all().begin()) {
+    const Area& below = std::prev(above)->second;
+    if (address < below.end + (below.permissions == 0 || below.grows_down ? 0 : guard)) return;
+  }
+  growth.end = std::exchange(growth.begin, page_of(address));
+  areas_.add(growth);
+}
+
+void VirtualMemory::limit_stacks(Bytes size, Bill& bill) {
+  stack_limit_ = size;
+  const Area* stack = areas_.find(layout::stack_top - 1);
+  if (stack == nullptr || !stack->grows_down) return;
+  const Address begin = stack->begin;
+  Address end = begin;
+  while (stack->end - end > size && space_.walk(end).leaf == 0) end += page_size;
+  if (end != begin) unmap(begin, end, bill);
+}
+
 bool VirtualMemory::fault(Address address, Access access, Bill& bill) {
+  grow_stack_to(address);
   const Area* area = areas_.find(address);
   if (area == nullptr || (area->permissions & sv39::permission_for(access)) == 0) return false;
   const sv39::Walk walk = space_.walk(address);

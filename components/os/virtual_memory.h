@@ -58,17 +58,27 @@ class VirtualMemory {
   void unmap(Address begin, Address end, Bill& bill);
   void protect(Address begin, Address end, sv39::Entry permissions, Bill& bill);
   void advise_huge_pages(Address begin, Address end, bool wanted);
+  void lock(Address begin, Address end, Area::Lock lock) {
+    areas_.modify(begin, end, [&](Area& area) { area.lock = lock; });
+  }
   // Frees the resident pages, so that they read afresh.
   void discard(Address begin, Address end, Bill& bill);
   // Moves part of one area, pages and all, to a free range.
   void move(Address begin, Address end, Address to, Bill& bill);
-  // Faults in every page, for writing where that is allowed.
-  void populate(Address begin, Address end, Bill& bill);
+  // Faults in every page: for `access`, or else for writing where that is allowed. It stops at a
+  // page that cannot be, and returns false.
+  bool populate(Address begin, Address end, Bill& bill, std::optional<Access> access = {});
   void populate_if_eager(Address begin, Address end, Bill& bill);
+
+  // Extends the stack above an unmapped address down to it, if it may grow so far.
+  void grow_stack_to(Address address);
+  // Sets how far stacks may grow. The main one gives up what it has not used beyond that.
+  void limit_stacks(Bytes size, Bill& bill);
 
   // Makes the access possible. False if no area allows it.
   bool fault(Address address, Access access, Bill& bill);
 
+  Area::Lock future_lock = Area::Lock::none;  // From mlockall.
   std::unique_ptr<EnginePages> engine_pages;  // Null without an allocation engine.
 
  private:
@@ -89,6 +99,7 @@ class VirtualMemory {
   BuddyAllocator frames_;
   PageTable table_;
   Areas areas_;
+  Bytes stack_limit_ = 0;
   Hooks hooks_{[] {}, [] {}};
 };
 

@@ -22,7 +22,8 @@ enum { ARENA_PAGES = 1024, SCRATCH_WORDS = 1024, HWPROBE = 258 };
 
 // A letter for each argument: a descriptor, a folder's descriptor, a path, a path for a link to
 // hold, a buffer, pages, a length, protection, flags for mmap, open, *at and clone, a signal, a
-// mask of signals, a thread, an integer that is small, and a library. Any other is any number.
+// mask of signals, a thread, an integer that is small, a command, and a library. Any other is any
+// number.
 static const struct Call {
   long number;
   const char* arguments;
@@ -34,7 +35,7 @@ static const struct Call {
     {SYS_newfstatat, "DPbA"}, {SYS_statx, "DPA.b"}, {SYS_statfs, "Pb"}, {SYS_faccessat, "DPi"},
     {SYS_fchmodat, "DP"}, {SYS_fchownat, "DP..A"}, {SYS_utimensat, "DPbA"}, {SYS_getcwd, "bn"},
     {SYS_memfd_create, "b"}, {SYS_umask, ""}, {SYS_close, "d"}, {SYS_close, "d"}, {SYS_dup, "d"},
-    {SYS_dup3, "ddi"}, {SYS_pipe2, "bi"}, {SYS_fcntl, "di"}, {SYS_flock, "d"}, {SYS_ioctl, "d.b"},
+    {SYS_dup3, "ddi"}, {SYS_pipe2, "bi"}, {SYS_fcntl, "di"}, {SYS_flock, "di"}, {SYS_ioctl, "d.b"},
     {SYS_lseek, "dni"}, {SYS_getdents64, "dbn"}, {SYS_ftruncate, "dn"}, {SYS_fallocate, "dinn"},
     {SYS_fsync, "d"}, {SYS_fchmod, "d"}, {SYS_fstat, "db"}, {SYS_fstatfs, "db"}, {SYS_read, "dbn"},
     {SYS_write, "dbn"}, {SYS_readv, "dbi"}, {SYS_writev, "dbi"}, {SYS_pread64, "dbnn"},
@@ -43,7 +44,10 @@ static const struct Call {
     {SYS_mmap, "pnrMd0"}, {SYS_mmap, "pnrMd0"}, {SYS_mmap, "pnrMdn"}, {SYS_munmap, "pn"},
     {SYS_mprotect, "pnr"}, {SYS_mremap, "pnnip"}, {SYS_madvise, "pn"}, {SYS_madvise, "pn4"},
     {SYS_msync, "pn"}, {SYS_mincore, "pnb"}, {SYS_mlock, "pn"}, {SYS_munlock, "pn"}, {SYS_brk, ""},
-    {SYS_riscv_flush_icache, ""}, {HWPROBE, "bn000"}, {SYS_getrandom, "bni"},
+    {SYS_mlock2, "pni"}, {SYS_mlockall, "k"}, {SYS_munlockall, ""}, {SYS_madvise, "pnk"},
+    {SYS_fcntl, "dkb"}, {SYS_fallocate, "dknn"}, {SYS_mremap, "pnnkp"}, {SYS_futex, "bkibb"},
+    {SYS_sched_setscheduler, "tib"}, {SYS_timer_getoverrun, "i"}, {HWPROBE, "bnnbi"},
+    {SYS_riscv_flush_icache, "..i"}, {HWPROBE, "bn000"}, {SYS_getrandom, "bni"},
     {SYS_clone, "Cbbbb"}, {SYS_clone3, "bn"}, {SYS_futex, "b.ibb"}, {SYS_futex, "biibb"},
     {SYS_set_robust_list, "b"}, {SYS_get_robust_list, "tbb"}, {SYS_set_tid_address, "b"},
     {SYS_sched_setaffinity, "tnb"}, {SYS_sched_getaffinity, "tnb"}, {SYS_sched_yield, ""},
@@ -62,7 +66,8 @@ static const struct Call {
     // clang-format on
 };
 
-static const char* const names[] = {"a", "b", "a/", "a/b", "a/a/b", "b/file", "file", ".", ""};
+static const char* const names[] = {"a",    "b", "a/", "a/b",       "a/a/b",    "b/file",
+                                    "file", ".", "",   "/dev/fd/3", "/dev/fd/7"};
 static const char* const places[] = {
     "work",        "shared",   "shared/a",          "shared/b",
     "shared/a/b",  "outside",  "outside/file",      "shared/file",
@@ -120,13 +125,15 @@ static uint64_t argument(char kind) {
     case 'n': return length();
     case 'r': return one_in(2) ? PROT_READ | PROT_WRITE : below(8);
     case 'i': return below(4);
+    case 'k': return below(one_in(2) ? 10 : 40);
     case 't': return 1000 + below(3);
     case 'A': return SOME_OF(AT_SYMLINK_NOFOLLOW, AT_REMOVEDIR, AT_SYMLINK_FOLLOW, AT_EMPTY_PATH);
     case 'O': return below(3) | SOME_OF(O_CREAT, O_CREAT, O_EXCL, O_TRUNC, O_APPEND, O_NOFOLLOW) |
                      (one_in(3) ? SOME_OF(O_PATH, O_DIRECTORY, O_TMPFILE) : 0);
     case 'M': return (1 + below(2)) | SOME_OF(MAP_FIXED, MAP_FIXED, MAP_ANONYMOUS, MAP_ANONYMOUS,
-                                              MAP_POPULATE, MAP_NORESERVE, MAP_STACK);
-    case 'C': return CLONE_VM | CLONE_SIGHAND | CLONE_THREAD |
+                                              MAP_POPULATE, MAP_NORESERVE, MAP_STACK, MAP_LOCKED) |
+                     (one_in(16) ? MAP_GROWSDOWN : 0);
+    case 'C': return CLONE_VM | CLONE_SIGHAND | CLONE_THREAD | CLONE_FS | CLONE_FILES |
                      SOME_OF(CLONE_CHILD_CLEARTID, CLONE_PARENT_SETTID, CLONE_CHILD_SETTID);
     default: return kind - '0';
   }

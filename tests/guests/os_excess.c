@@ -19,7 +19,6 @@
 
 enum { PAGE = 4096, HWPROBE = 258, READ_WRITE = PROT_READ | PROT_WRITE };
 #define VAST (UINT64_C(100) << 30)
-#define FAILS(call, error) CHECK((call) == -1 && errno == (error))
 
 static char* fresh(size_t size, int protection, int flags) {
   char* at =

@@ -6,11 +6,14 @@
 #include <farside.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "os_cases.h"
@@ -146,6 +149,33 @@ static void unknown(char** unused) {
     CHECK(socket(AF_UNIX, SOCK_STREAM, 0) == -1 && errno == ENOSYS);
 }
 
+static void unshared_thread(char** unused) {
+  FAILS(syscall(SYS_clone, CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, 0, 0, 0, 0), EINVAL);
+}
+
+// There are two cores, with vectors.
+static void probe(char** unused) {
+  enum { HWPROBE = 258, WHICH_CORES = 1, EXTENSIONS = 4, V = 4, ZBA = 8 };
+  long cores = 4, pair[] = {EXTENSIONS, 0};
+  FAILS(syscall(HWPROBE, pair, 1, sizeof cores, &cores, 0), EINVAL);
+  FAILS(syscall(HWPROBE, pair, 1, 0, NULL, WHICH_CORES), EINVAL);
+  FAILS(syscall(HWPROBE, pair, 1, 0, NULL, 2), EINVAL);
+  CHECK(syscall(HWPROBE, pair, 1, 0, NULL, 0) == 0 && (pair[1] & (V | ZBA)) == V);
+  cores = 0;
+  pair[1] = V;
+  CHECK(syscall(HWPROBE, pair, 1, sizeof cores, &cores, WHICH_CORES) == 0 && cores == 3);
+  pair[1] = V | ZBA;
+  CHECK(syscall(HWPROBE, pair, 1, sizeof cores, &cores, WHICH_CORES) == 0 && cores == 0);
+  FAILS(syscall(SYS_riscv_flush_icache, 0, 0, 2), EINVAL);
+}
+
+static void outlast_cpu_limit(char** unused) {
+  CHECK(setrlimit(RLIMIT_CPU, &(struct rlimit){1, 2}) == 0);
+  signal(SIGXCPU, SIG_IGN);
+  while (stage == 0) {
+  }
+}
+
 __attribute__((noinline)) static int inner(volatile int* pointer, char how) {
   assert(how != 'a');  // NOLINT(bugprone-signal-handler)
   if (how == 's') raise(SIGUSR1);
@@ -177,6 +207,9 @@ int main(int argc, char** argv) {
   CASE(entropy);
   CASE(flood);
   CASE(unknown);
+  CASE(unshared_thread);
+  CASE(probe);
+  CASE(outlast_cpu_limit);
   CASE(crash);
   return 2;
 }

@@ -53,6 +53,7 @@ class Contents::Mapping final : public Backing {
   bool is_shared() const override { return shared_; }
   bool may_write() const override { return writable_; }
   void write_back() override { file_->write_back(); }
+  void zero(Bytes offset, Bytes size) override { file_->zero(offset, size); }
 
   bool holds(Bytes offset) const override try {
     return offset < file_->size();
@@ -155,14 +156,26 @@ void Contents::write(Bytes offset, std::span<const std::byte> from) {
   });
 }
 
+void Contents::zero_mapped(Bytes offset, Bytes size) {
+  each_mapped(offset, size, [](Page& page, Bytes start, Bytes /*position*/, Bytes count) {
+    for (auto* copy : {&page.bytes, &page.written})
+      std::fill_n(copy->begin() + start, count, std::byte{0});
+  });
+}
+
+void Contents::zero(Bytes offset, Bytes count) {
+  if (offset >= size()) return;
+  count = std::min(count, size() - offset);
+  copy_up();
+  change(size(), [&] { host_->zero(offset, count); });
+  zero_mapped(offset, count);
+}
+
 void Contents::resize(Bytes new_size) {
   copy_up(new_size);
   const Bytes kept = std::min(new_size, size());
   change(new_size, [&] { host_->resize(new_size); });
-  each_mapped(kept, never - kept, [](Page& page, Bytes start, Bytes /*position*/, Bytes size) {
-    for (auto* copy : {&page.bytes, &page.written})
-      std::fill_n(copy->begin() + start, size, std::byte{0});
-  });
+  zero_mapped(kept, never - kept);
 }
 
 std::shared_ptr<Backing> Contents::map_privately() {

@@ -49,6 +49,8 @@ class Contents : public std::enable_shared_from_this<Contents> {
   Bytes read(Bytes offset, std::span<std::byte> into) const;
   void write(Bytes offset, std::span<const std::byte> from);
   void resize(Bytes size);
+  // Of the part of the range that is within the file.
+  void zero(Bytes offset, Bytes size);
   // Replaces a host file by the node's own copy of its first bytes.
   void copy_up(Bytes kept = never);
 
@@ -73,6 +75,7 @@ class Contents : public std::enable_shared_from_this<Contents> {
   // The part lies at `start` in the page and at `position` in the range.
   template <class Visit>
   void each_mapped(Bytes offset, Bytes size, Visit visit) const;
+  void zero_mapped(Bytes offset, Bytes size);
 
   std::shared_ptr<Store> store_;
   Home home_;

@@ -122,6 +122,7 @@ InodePtr FileSystem::child(const InodePtr& folder, const std::string& name) {
   if (name.size() > longest_name) throw Errno{ENAMETOOLONG};
   if (folder->links == 0) return nullptr;
   if (name == "..") return folder->parent.lock();
+  if (folder->listing) return folder->listing->find(name);
   const auto found = folder->children.find(name);
   InodePtr known = found == folder->children.end() ? nullptr : found->second;
   // Other nodes change a shared folder, so the host is asked each time.
@@ -152,10 +153,15 @@ FileSystem::Place FileSystem::resolve(InodePtr start, const std::string& path, b
     place.folder = place.inode;
     place.name = std::move(names.back());
     names.pop_back();
+    if (place.folder->is_folder() && !place.folder->permits(S_IXUSR)) throw Errno{EACCES};
     place.inode = child(place.folder, place.name);
     if (!place.inode || !place.inode->is_link()) continue;
     if (names.empty() && !follow && !place.trailing_slash) break;
     if (++links > most_links) throw Errno{ELOOP};
+    if (place.inode->referent) {
+      place.inode = InodePtr(place.inode->referent);
+      continue;
+    }
     push_names(names, place.inode->target);
     if (place.inode->target.starts_with('/')) place.folder = root();
     place.inode = place.folder;
@@ -168,6 +174,8 @@ FileSystem::Place FileSystem::resolve(InodePtr start, const std::string& path, b
 std::vector<std::pair<std::string, InodePtr>> FileSystem::list(const InodePtr& folder) {
   if (folder->links == 0) return {};
   std::set<std::string> names;
+  if (folder->listing)
+    std::ranges::move(folder->listing->names(), std::inserter(names, names.end()));
   for (const auto& entry : folder->children) names.insert(entry.first);
   if (!folder->host_path.empty()) {
     host_inputs::listed(folder->host_path);
@@ -185,7 +193,7 @@ std::vector<std::pair<std::string, InodePtr>> FileSystem::list(const InodePtr& f
 
 void FileSystem::check_changeable(const Place& place) {
   if (place.name == "." || place.name == "..") throw Errno{EINVAL};
-  if (place.folder->home == Home::kernel) throw Errno{EACCES};
+  if (place.folder->home == Home::kernel || !place.folder->permits(S_IWUSR)) throw Errno{EACCES};
   if (path_of(place.folder).size() + place.name.size() >= longest_path) throw Errno{ENAMETOOLONG};
 }
 
@@ -218,6 +226,7 @@ InodePtr FileSystem::create(const Place& place, std::uint32_t mode, const std::s
     count_name();
     InodePtr inode = make(mode, Home::node);
     inode->target = target;
+    inode->has_guests_mode = true;
     attach(place.folder, place.name, inode);
     return inode;
   }
@@ -237,14 +246,15 @@ void FileSystem::link(const InodePtr& inode, const Place& place) {
   check_changeable(place);
   if (inode->home == Home::kernel || is_shared(place) != (inode->home == Home::shared))
     throw Errno{EXDEV};
+  if (inode->links == 0 && !inode->may_gain_name) throw Errno{ENOENT};
   if (is_shared(place)) {
-    if (inode->links == 0) throw Errno{ENOENT};
     HostEntry(inode->host_path).link_as(HostEntry(host_path_of(place)));
     return count_name();
   }
   count_name();
   if (inode->contents) inode->contents->copy_up();
   ++inode->links;
+  inode->may_gain_name = false;
   attach(place.folder, place.name, inode);
 }
 
@@ -320,6 +330,7 @@ void FileSystem::set_permissions(Inode& inode, std::uint32_t permissions) const 
   if (inode.home == Home::shared && inode.links != 0)
     HostEntry(inode.host_path).set_permissions(permissions & ACCESSPERMS);
   inode.mode = (inode.mode & S_IFMT) | (permissions & ALLPERMS);
+  inode.has_guests_mode = true;
 }
 
 // Names that start with @ are Farside's, so a guest's gain another.

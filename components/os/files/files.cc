@@ -111,7 +111,7 @@ Files::Descriptor& Files::at(int number) {
   return found->second;
 }
 
-int Files::add(Descriptor descriptor, int least) {
+int Files::free_number(int least) {
   for (auto at = descriptors_.lower_bound(least); at != descriptors_.end() && at->first == least;
        ++at)
     ++least;
@@ -121,17 +121,24 @@ int Files::add(Descriptor descriptor, int least) {
       process_.warn(concat("the program reached its limit of ", limit.soft, " open files"));
     throw Errno{EMFILE};
   }
-  descriptors_.emplace(least, std::move(descriptor));
   return least;
+}
+
+int Files::add(Descriptor descriptor, int least) {
+  return descriptors_.emplace(free_number(least), std::move(descriptor)).first->first;
 }
 
 void Files::replace(int number, Descriptor descriptor) {
   if (static_cast<std::uint64_t>(number) >= process_.limit(RLIMIT_NOFILE).soft) throw Errno{EBADF};
-  descriptors_[number] = std::move(descriptor);
+  if (is_open(number)) close(number);
+  descriptors_.emplace(number, std::move(descriptor));
 }
 
+// The process's record locks go with any of the file's descriptors.
 void Files::close(int number) {
-  if (descriptors_.erase(number) == 0) throw Errno{EBADF};
+  if (const OpenFile& file = *at(number).file; !file.is_path_only())
+    file.inode->locks.release(nullptr);
+  descriptors_.erase(number);
 }
 
 void Files::finish() {

@@ -20,9 +20,11 @@ class Files {
   explicit Files(Process& process);
 
   bool is_open(int number) const { return descriptors_.contains(number); }
+  const std::map<int, Descriptor>& all() const { return descriptors_; }
   // These throw Errno.
   Descriptor& at(int number);
-  // Returns the lowest free number from `least`.
+  // Both return the lowest free number from `least`.
+  int free_number(int least = 0);
   int add(Descriptor descriptor, int least = 0);
   void replace(int number, Descriptor descriptor);
   void close(int number);

@@ -92,6 +92,16 @@ void HostFile::write(Bytes offset, std::span<const std::byte> from) {
   });
 }
 
+void HostFile::zero(Bytes offset, Bytes size) {
+  const auto punch = [&](int descriptor) {
+    return fallocate(descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset, size) == 0;
+  };
+  if (with_descriptor(true, punch)) return;
+  const std::vector<std::byte> zeros(std::min(size, huge_page_size));
+  for (Bytes done = 0; done < size; done += zeros.size())
+    write(offset + done, std::span(zeros).first(std::min(zeros.size(), size - done)));
+}
+
 void HostFile::resize(Bytes size) {
   with_descriptor(true, [&](int descriptor) { checked(ftruncate(descriptor, size)); });
 }

@@ -28,6 +28,8 @@ class HostFile {
   Bytes read(Bytes offset, std::span<std::byte> into) const;
   void write(Bytes offset, std::span<const std::byte> from);
   void resize(Bytes size);
+  // The range must lie within the file.
+  void zero(Bytes offset, Bytes size);
 
  private:
   template <class Use>

@@ -1,4 +1,5 @@
 // /dev, /proc and /sys. They describe the simulated node, and hide the host's.
+#include <charconv>
 #include <iomanip>
 
 #include "components/base/text.h"
@@ -69,6 +70,19 @@ std::string maps(const Process& process) {
   return out.str();
 }
 
+// What is mapped, resident, shared with the program's file, code, unused, data, and
+// unused.
+std::string memory_in_pages(const Process& process) {
+  Bytes shared = 0, code = 0;
+  for (const Program::Segment& segment : process.program->segments) {
+    if ((segment.permissions & sv39::writable) == 0) shared += segment.contents.size();
+    if ((segment.permissions & sv39::executable) != 0) code += segment.end - segment.begin;
+  }
+  const Areas::Totals& totals = process.memory.areas().totals();
+  return concat(totals.mapped / page_size, ' ', process.memory.used_bytes() / page_size, ' ',
+                shared / page_size, ' ', code / page_size, " 0 ", totals.data / page_size, " 0\n");
+}
+
 // Linux does not know xBGAS.
 std::string cpu_info(const CoreSet& cores) {
   const auto spelt = [](isa::Extensions set) {
@@ -101,6 +115,47 @@ void add_devices(Builder& build, Process& process) {
   }
 }
 
+std::string describe(const Inode& inode) try {
+  const InodePtr folder = inode.parent.lock();
+  if (S_ISFIFO(inode.mode)) return concat("pipe:[", inode.number, "]");
+  if (!folder) return concat("anon_inode:[", inode.number, "]");
+  return concat((std::filesystem::path(FileSystem::path_of(folder)) / inode.name).native(),
+                inode.links == 0 ? " (deleted)" : "");
+} catch (const Errno&) {
+  return "(deleted)";
+}
+
+// The link for a descriptor, or null. Opening it opens the file afresh, but a pipe or a standard
+// stream is shared.
+InodePtr descriptor_link(Files& files, const std::string& name) {
+  int number = -1;
+  std::from_chars(name.data(), name.data() + name.size(), number);
+  if (!files.is_open(number) || name != std::to_string(number)) return nullptr;
+  const std::shared_ptr<OpenFile>& file = files.at(number).file;
+  InodePtr link = files.system.make(S_IFLNK | 0700, Home::kernel);
+  link->target = describe(*file->inode);
+  link->referent = file->inode;
+  if (file->inode->home == Home::kernel && file->inode->parent.expired()) {
+    link->referent = files.system.make(file->inode->mode, Home::kernel);
+    link->referent->open = [weak = std::weak_ptr(file)] {
+      if (weak.expired()) throw Errno{ENXIO};
+      return weak.lock();
+    };
+  }
+  return link;
+}
+
+void add_descriptors(Builder& build, Files& files) {
+  const auto names = [&files] {
+    std::vector<std::string> all;
+    for (const auto& entry : files.all()) all.push_back(std::to_string(entry.first));
+    return all;
+  };
+  build.add("proc/self/fd", S_IFDIR | 0500)->listing = std::make_unique<Listing>(
+      Listing{names, [&files](const std::string& name) { return descriptor_link(files, name); }});
+  build.link("dev/fd", "/proc/self/fd");
+}
+
 void add_processors(Builder& build, Process& process) {
   const CoreId cores = process.params.cores.visible();
   const auto all = [cores] { return cores == 1 ? "0\n" : concat("0-", cores - 1, "\n"); };
@@ -117,6 +172,7 @@ void add_kernel_files(Process& process) {
   Builder build(process.files->system);
   add_devices(build, process);
   add_processors(build, process);
+  add_descriptors(build, *process.files);
   build.text("proc/meminfo", [&memory = process.memory] {
     const Bytes free = memory.free_bytes() / 1024;
     return concat("MemTotal: ", memory.params().memory / 1024, " kB\nMemFree: ", free,
@@ -125,10 +181,14 @@ void add_kernel_files(Process& process) {
   build.text("proc/self/maps", [&process] { return maps(process); });
   build.text("proc/self/status", [&process] {
     const VirtualMemory& memory = process.memory;
-    return concat("Pid:\t", Scheduler::first_thread, "\nVmHWM:\t", memory.peak_bytes() / 1024,
-                  " kB\nVmRSS:\t", memory.used_bytes() / 1024, " kB\nThreads:\t",
+    const Areas::Totals& totals = memory.areas().totals();
+    return concat("Pid:\t", Scheduler::first_thread, "\nVmSize:\t", totals.mapped / 1024,
+                  " kB\nVmLck:\t", totals.locked / 1024, " kB\nVmHWM:\t",
+                  memory.peak_bytes() / 1024, " kB\nVmRSS:\t", memory.used_bytes() / 1024,
+                  " kB\nVmData:\t", totals.data / 1024, " kB\nThreads:\t",
                   process.scheduler.live_threads(), "\n");
   });
+  build.text("proc/self/statm", [&process] { return memory_in_pages(process); });
   // glibc reads this link at every start. It goes through another, so that where a program is kept
   // does not change its timing.
   std::error_code left_empty;

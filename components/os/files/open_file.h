@@ -15,8 +15,9 @@ struct Thread;
 // The flags of open in Linux's generic ABI. Some hosts have others.
 namespace open_flag {
 inline constexpr int write_only = 1, read_write = 2, access = 3, create = 0100, exclusive = 0200;
-inline constexpr int truncate = 01000, append = 02000, non_blocking = 04000;
-inline constexpr int folder = 0200000, no_follow = 0400000, close_on_exec = 02000000;
+inline constexpr int truncate = 01000, append = 02000, non_blocking = 04000, data_sync = 010000;
+inline constexpr int direct = 040000, large_file = 0100000, folder = 0200000, no_follow = 0400000;
+inline constexpr int no_access_time = 01000000, close_on_exec = 02000000, sync = 04000000;
 inline constexpr int path_only = 010000000, unnamed = 020000000;
 }  // namespace open_flag
 
@@ -27,10 +28,12 @@ class OpenFile {
       : inode(std::move(opened)), flags(open_flags) {}
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
-  virtual ~OpenFile() = default;
+  virtual ~OpenFile() { inode->locks.release(this); }
 
   bool may_read() const { return (flags & (open_flag::write_only | open_flag::path_only)) == 0; }
-  bool may_write() const { return (flags & open_flag::access) != 0; }
+  // The access mode 3 allows neither.
+  bool may_write() const { return (flags & open_flag::access) % open_flag::access != 0; }
+  bool is_path_only() const { return (flags & open_flag::path_only) != 0; }
 
   // Both return how many bytes they moved, and are called only while ready() allows.
   virtual Bytes read(Bytes offset, std::span<std::byte> into);

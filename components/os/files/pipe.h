@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-#include <set>
 
 #include "components/os/files/open_file.h"
 #include "components/os/scheduler.h"
@@ -11,12 +10,11 @@ namespace farside {
 
 class PipeEnd final : public OpenFile {
  public:
-  static constexpr Bytes capacity = 65536;
-
   struct Pipe {
     Scheduler& scheduler;
     std::deque<std::byte> bytes;
-    std::set<ThreadId> watchers;
+    Bytes capacity = 65536;
+    Watchers watchers;
     bool has_both_ends = true;
   };
 
@@ -25,23 +23,24 @@ class PipeEnd final : public OpenFile {
 
   ~PipeEnd() override {
     pipe_->has_both_ends = false;
-    changed();
+    pipe_->watchers.wake();
   }
 
   Bytes read(Bytes /*offset*/, std::span<std::byte> into) override {
     const auto end = pipe_->bytes.begin() + std::min(into.size(), size());
     const Bytes count = std::copy(pipe_->bytes.begin(), end, into.begin()) - into.begin();
     pipe_->bytes.erase(pipe_->bytes.begin(), end);
-    changed();
+    pipe_->watchers.wake();
     return count;
   }
 
   Bytes write(Bytes /*offset*/, std::span<const std::byte> from) override {
     pipe_->bytes.insert(pipe_->bytes.end(), from.begin(), from.end());
-    changed();
+    pipe_->watchers.wake();
     return from.size();
   }
 
+  Pipe& pipe() { return *pipe_; }
   Bytes size() override { return pipe_->bytes.size(); }
   bool seeks() const override { return false; }
 
@@ -53,20 +52,13 @@ class PipeEnd final : public OpenFile {
 
   // A write of up to a page is never split.
   Bytes room(Bytes wanted) const override {
-    const Bytes free = capacity - pipe_->bytes.size();
+    const Bytes free = pipe_->capacity - pipe_->bytes.size();
     return free < std::min(wanted, page_size) ? 0 : std::min(wanted, free);
   }
 
-  void watch(const Thread& thread) override { pipe_->watchers.insert(thread.id); }
+  void watch(const Thread& thread) override { pipe_->watchers.add(pipe_->scheduler, thread.id); }
 
  private:
-  void changed() {
-    for (const ThreadId id : std::exchange(pipe_->watchers, {})) {
-      Thread* thread = pipe_->scheduler.find(id);
-      if (thread != nullptr && thread->state == Thread::State::file) pipe_->scheduler.wake(*thread);
-    }
-  }
-
   std::shared_ptr<Pipe> pipe_;
 };
 

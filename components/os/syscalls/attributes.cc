@@ -46,21 +46,28 @@ Status status_of(const Inode& inode, OpenFile* file) {
           modified};
 }
 
-Status status_at(Call& call, int flags) {
+constexpr int lookup_flags = at_no_follow | at_empty_path;
+constexpr int sync_flags = 0x6000;  // Whether to ask a network's server, which there is not.
+
+Status status_at(Call& call, std::size_t flags_index) {
+  constexpr int no_mounting = 0x800;
+  const int flags = call.flags(flags_index, lookup_flags | sync_flags | no_mounting);
+  if (call.arg[1] == 0 && (flags & at_empty_path) != 0 && call.integer(0) >= 0)
+    return status_of(*any_file_at(call, 0)->inode, any_file_at(call, 0).get());
   const FileSystem::Place place = place_of(call, call.integer(0), 1, flags);
   if (!place.inode) throw Errno{ENOENT};
   const bool by_descriptor = !place.folder && call.integer(0) != at_working_folder;
-  return status_of(*place.inode, by_descriptor ? file_at(call, 0).get() : nullptr);
+  return status_of(*place.inode, by_descriptor ? any_file_at(call, 0).get() : nullptr);
 }
 
 std::int64_t sys_fstat(Call& call) {
-  OpenFile& file = *file_at(call, 0);
+  OpenFile& file = *any_file_at(call, 0);
   call.put(call.arg[1], status_of(*file.inode, &file));
   return 0;
 }
 
 std::int64_t sys_newfstatat(Call& call) {
-  call.put(call.arg[2], status_at(call, call.integer(3)));
+  call.put(call.arg[2], status_at(call, 3));
   return 0;
 }
 
@@ -75,7 +82,8 @@ std::int64_t sys_statx(Call& call) {
     std::array<std::uint64_t, 14> reserved;
   };
   constexpr std::uint32_t basic_fields = 0x7ff;
-  const Status status = status_at(call, call.integer(2));
+  if ((call.integer(2) & sync_flags) == sync_flags || call.integer(3) < 0) return -EINVAL;
+  const Status status = status_at(call, 2);
   const auto device = static_cast<std::uint32_t>(status.device);
   call.put(call.arg[4], Extended{basic_fields,
                                  page_size,
@@ -108,9 +116,13 @@ std::int64_t describe_file_system(Call& call, const InodePtr& /*anywhere*/) {
 }
 
 std::int64_t check_access(Call& call, int flags) {
-  if ((call.integer(2) & ~(R_OK | W_OK | X_OK)) != 0) return -EINVAL;
-  const InodePtr inode = inode_of(call, call.integer(0), 1, flags);
-  return (call.integer(2) & ~(inode->mode >> 6)) == 0 ? 0 : -EACCES;
+  const int wanted = call.flags(2, R_OK | W_OK | X_OK);
+  return (wanted & ~(inode_of(call, call.integer(0), 1, flags)->mode >> 6)) == 0 ? 0 : -EACCES;
+}
+
+std::int64_t sys_faccessat2(Call& call) {
+  constexpr int as_effective_user = 0x200;
+  return check_access(call, call.flags(3, lookup_flags | as_effective_user));
 }
 
 std::int64_t sys_fchmod(Call& call) {
@@ -131,8 +143,10 @@ std::int64_t keep_owner(const Call& call, const InodePtr& /*inode*/, std::size_t
 
 std::int64_t sys_utimensat(Call& call) {
   using Times = std::array<Timespec, 2>;
-  const InodePtr inode = call.arg[1] == 0 ? file_at(call, 0)->inode
-                                          : inode_of(call, call.integer(0), 1, call.integer(3));
+  const bool by_descriptor = call.arg[1] == 0 && call.integer(0) != at_working_folder;
+  const int flags = call.flags(3, by_descriptor ? 0 : lookup_flags);
+  const InodePtr inode =
+      by_descriptor ? file_at(call, 0)->inode : inode_of(call, call.integer(0), 1, flags);
   const auto convert = [&](Timespec time, std::int64_t old) -> std::int64_t {
     if (time.nanoseconds == UTIME_OMIT) return old;
     if (time.nanoseconds == UTIME_NOW) return call.process.node.clock.nanoseconds(call.now());
@@ -158,15 +172,17 @@ std::span<const Syscall> attribute_calls() {
        [](Call& call) {
          return describe_file_system(call, inode_of(call, at_working_folder, 0, 0));
        }},
-      {"fstatfs", [](Call& call) { return describe_file_system(call, file_at(call, 0)->inode); }},
+      {"fstatfs",
+       [](Call& call) { return describe_file_system(call, any_file_at(call, 0)->inode); }},
       {"faccessat", [](Call& call) { return check_access(call, 0); }},
-      {"faccessat2", [](Call& call) { return check_access(call, call.integer(3)); }},
+      {"faccessat2", sys_faccessat2},
       {"fchmod", sys_fchmod},
       {"fchmodat", sys_fchmodat},
       {"fchown", [](Call& call) { return keep_owner(call, file_at(call, 0)->inode, 1); }},
       {"fchownat",
        [](Call& call) {
-         return keep_owner(call, inode_of(call, call.integer(0), 1, call.integer(4)), 2);
+         return keep_owner(call, inode_of(call, call.integer(0), 1, call.flags(4, lookup_flags)),
+                           2);
        }},
       {"utimensat", sys_utimensat},
   });

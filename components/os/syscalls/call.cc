@@ -18,7 +18,8 @@ const Syscall* find_call(std::uint64_t number) {
     for (const auto& [known, name] : call_names()) numbers.emplace(name, known);
     std::unordered_map<std::uint64_t, const Syscall*> all;
     for (const auto family :
-         {memory_calls(), thread_calls(), time_calls(), transfer_calls(), descriptor_calls(),
+         {memory_calls(), residency_calls(), thread_calls(), futex_calls(), scheduling_calls(),
+          resource_calls(), time_calls(), transfer_calls(), descriptor_calls(), lock_calls(),
           polling_calls(), path_calls(), attribute_calls(), signal_calls(), system_calls(),
           farside_calls(), engine_calls(), accelerator_calls()}) {
       for (const Syscall& call : family) all.emplace(numbers.at(std::string(call.name)), &call);
@@ -85,8 +86,13 @@ void Call::write(Address address, std::span<const std::byte> from) {
   });
 }
 
+Bytes Call::allowed(Address address, Bytes size, Access access) const {
+  if (size != 0) process.memory.grow_stack_to(address);
+  return process.memory.areas().allowed(address, size, access);
+}
+
 void Call::check_writable(Address address, Bytes size) const {
-  if (process.memory.areas().allowed(address, size, Access::write) != size) throw Errno{EFAULT};
+  if (allowed(address, size, Access::write) != size) throw Errno{EFAULT};
 }
 
 std::string Call::read_text(Address address, std::size_t longest) {
@@ -100,6 +106,12 @@ std::string Call::read_text(Address address, std::size_t longest) {
     if (end != std::string::npos && text.size() <= longest) return text;
   }
   throw Errno{ENAMETOOLONG};
+}
+
+void Call::raise(int signal) {
+  SignalInfo info = sent_by_process(SI_USER);
+  info.number = signal;
+  process.signals.send(info, &thread);
 }
 
 std::int64_t Call::unsupported(const std::string& what, int code) {

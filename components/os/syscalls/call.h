@@ -28,6 +28,8 @@ class Call {
   // Throws Errno{ENAMETOOLONG} past `longest` bytes.
   std::string read_text(Address address, std::size_t longest);
 
+  // How many of the `size` bytes from `address` come before the first that forbids the access.
+  Bytes allowed(Address address, Bytes size, Access access) const;
   // Throws Errno{EFAULT}, for a call to try before it works out a long answer.
   void check_writable(Address address, Bytes size) const;
 
@@ -44,6 +46,13 @@ class Call {
 
   // An argument that is an int in C, whose upper bits mean nothing.
   int integer(std::size_t index) const { return static_cast<int>(arg[index]); }
+  // Such an argument that holds flags. Throws Errno{EINVAL} for one that is not `known`.
+  int flags(std::size_t index, int known) const {
+    if ((integer(index) & ~known) != 0) throw Errno{EINVAL};
+    return integer(index);
+  }
+  // Sends the caller a signal that its call has earned, such as SIGPIPE.
+  void raise(int signal);
   // Says once that part of a call is not implemented, and returns the error to give.
   std::int64_t unsupported(const std::string& what, int code = ENOSYS);
   // The thread that the first argument names; 0 is the caller.
@@ -77,10 +86,15 @@ struct Syscall {
 };
 
 std::span<const Syscall> memory_calls();
+std::span<const Syscall> residency_calls();
 std::span<const Syscall> thread_calls();
+std::span<const Syscall> futex_calls();
+std::span<const Syscall> scheduling_calls();
+std::span<const Syscall> resource_calls();
 std::span<const Syscall> time_calls();
 std::span<const Syscall> transfer_calls();
 std::span<const Syscall> descriptor_calls();
+std::span<const Syscall> lock_calls();
 std::span<const Syscall> polling_calls();
 std::span<const Syscall> path_calls();
 std::span<const Syscall> attribute_calls();
@@ -101,10 +115,15 @@ bool is_free_call(std::uint64_t number);
 bool is_engine_instruction(const isa::Trap& trap);
 void execute_engine_instruction(Call& call, const isa::Trap& trap);
 
+// `never` if no run could last so long.
+Cycle cycles_in(const Call& call, std::uint64_t seconds);
 // The cycle at which a guest's timeout ends: counted from now, or as a reading of `clock`.
 Cycle deadline_after(Call& call, Address timespec);
 Cycle deadline_at(Call& call, Address timespec, int clock);
 Timespec time_until(const Call& call, Cycle deadline);
+
+// The first 64 cores of a guest's cpu_set_t.
+std::uint64_t read_core_set(Call& call, Address set, Bytes size);
 
 SignalInfo sent_by_process(int code);
 // Blocks the guest's set of signals, in place of the thread's own, until the call returns.

@@ -1,54 +1,52 @@
-// brk, mmap and their kin.
+// Making, changing and removing mappings: brk, mmap and their kin.
 #include <sys/mman.h>
 
-#include "components/base/text.h"
-#include "components/os/layout.h"
+#include "components/os/shared_memory.h"
 #include "components/os/syscalls/file_calls.h"
+#include "components/os/syscalls/memory_calls.h"
 
 namespace farside {
 namespace {
 
-constexpr std::size_t most_areas = 65530;  // Linux's default vm.max_map_count.
-
-struct Span {
-  Address begin, end;
-};
-
-// Throws `error` for a range that leaves user space.
-Span pages(Address begin, Bytes size, int error) {
-  if (page_offset(begin) != 0) throw Errno{EINVAL};
-  if (begin > sv39::user_end || size > sv39::user_end - begin) throw Errno{error};
-  return {begin, begin + align_up(size, page_size)};
-}
-
-Span mapped_pages(Call& call) {
-  const Span range = pages(call.arg[0], call.arg[1], ENOMEM);
-  if (!call.process.memory.areas().covers(range.begin, range.end)) throw Errno{ENOMEM};
-  return range;
-}
-
-// For a call that could leave more areas than it found.
-void check_area_count(const Call& call) {
-  if (call.process.memory.areas().count() >= most_areas) throw Errno{ENOMEM};
-}
-
-// A page that is only read takes no frame, so running out of them would not end this.
-void make_resident(Call& call, Span range) {
-  if (range.end - range.begin > call.process.memory.params().memory) throw Errno{ENOMEM};
-  call.process.memory.populate(range.begin, range.end, call.bill);
-}
-
 sv39::Entry permissions_of(int protection) {
-  if ((protection & ~(PROT_READ | PROT_WRITE | PROT_EXEC)) != 0) throw Errno{EINVAL};
   return ((protection & (PROT_READ | PROT_WRITE)) != 0 ? sv39::readable : 0) |
          ((protection & PROT_WRITE) != 0 ? sv39::writable : 0) |
          ((protection & PROT_EXEC) != 0 ? sv39::executable : 0);
 }
 
 // Linux's default overcommit refuses only what could never fit; eager paging needs it to fit now.
-bool can_commit(const VirtualMemory& memory, Bytes size) {
+void check_commitment(const VirtualMemory& memory, Bytes size) {
   const bool eager = memory.params().paging == PagingParams::Paging::eager;
-  return size <= (eager ? memory.free_bytes() : memory.params().memory);
+  if (size > (eager ? memory.free_bytes() : memory.params().memory)) throw Errno{ENOMEM};
+}
+
+void check_data_limit(const Process& process, Bytes more) {
+  if (more != 0 && process.memory.areas().totals().data + more > process.limit(RLIMIT_DATA).soft)
+    throw Errno{ENOMEM};
+}
+
+// For `more` bytes of this kind of area.
+void check_limits(const Call& call, const Area& kind, Bytes more) {
+  const Process& process = call.process;
+  if (more == 0) return;
+  if (kind.is_locked()) check_lockable(call, more, EAGAIN);
+  if (process.memory.areas().totals().mapped + more > process.limit(RLIMIT_AS).soft)
+    throw Errno{ENOMEM};
+  if (kind.is_data()) check_data_limit(process, more);
+}
+
+// Like Linux, it may stop short.
+void populate(Call& call, const Area& area) {
+  VirtualMemory& memory = call.process.memory;
+  memory.populate(area.begin, area.begin + std::min(area.size(), memory.params().memory),
+                  call.bill);
+}
+
+// Adds to the heap or to a mapping.
+void extend(Call& call, const Area& growth) {
+  call.process.memory.map(growth, call.bill);
+  if (growth.lock == Area::Lock::resident) return populate(call, growth);
+  call.process.memory.populate_if_eager(growth.begin, growth.end, call.bill);
 }
 
 Address place(const VirtualMemory& memory, Bytes size) {
@@ -60,88 +58,115 @@ Address place(const VirtualMemory& memory, Bytes size) {
   return *gap;
 }
 
-std::int64_t sys_brk(Call& call) {
+// It fails by returning the old end of the heap.
+std::int64_t sys_brk(Call& call) try {
   Process& process = call.process;
   VirtualMemory& memory = process.memory;
   const Address wanted = call.arg[0];
-  const Address old_top = align_up(process.heap_end, page_size);
-  const Address new_top = align_up(wanted, page_size);
-  const bool valid = wanted >= process.heap_start && wanted < layout::barrier;
-  if (valid && new_top <= old_top) {
-    if (new_top < old_top) memory.unmap(new_top, old_top, call.bill);
-    process.heap_end = wanted;
-  } else if (valid && memory.areas().is_free(old_top, new_top) &&
-             can_commit(memory, new_top - old_top)) {
+  if (wanted < process.heap_start || wanted >= layout::barrier) throw Errno{ENOMEM};
+  const Area growth{.begin = align_up(process.heap_end, page_size),
+                    .end = align_up(wanted, page_size),
+                    .permissions = sv39::readable | sv39::writable,
+                    .lock = memory.future_lock};
+  if (growth.end < growth.begin) memory.unmap(growth.end, growth.begin, call.bill);
+  if (growth.end > growth.begin) {
+    if (!memory.areas().is_free(growth.begin, growth.end)) throw Errno{ENOMEM};
+    check_commitment(memory, growth.size());
+    check_limits(call, growth, growth.size());
     call.bill.cycles += process.params.costs.map;
-    memory.map({old_top, new_top, sv39::readable | sv39::writable}, call.bill);
-    memory.populate_if_eager(old_top, new_top, call.bill);
-    process.heap_end = wanted;
+    extend(call, growth);
   }
-  return static_cast<std::int64_t>(process.heap_end);
+  return static_cast<std::int64_t>(process.heap_end = wanted);
+} catch (const Errno&) {
+  return static_cast<std::int64_t>(call.process.heap_end);
 }
 
-void back_with_file(const Call& call, Area& area, bool shared) {
+// False for /dev/zero, which is mapped as anonymous memory is.
+bool back_with_file(const Call& call, Area& area, Bytes size) {
+  constexpr int huge_page_sizes = 0x1f << 26;
+  constexpr int known = MAP_TYPE | MAP_FIXED | MAP_GROWSDOWN | MAP_DENYWRITE | MAP_EXECUTABLE |
+                        MAP_LOCKED | MAP_NORESERVE | MAP_POPULATE | MAP_NONBLOCK | MAP_STACK |
+                        MAP_HUGETLB | huge_page_sizes;
   const OpenFile& file = *file_at(call, 4);
-  if (!file.may_read() || (shared && (area.permissions & sv39::writable) != 0 && !file.may_write()))
-    throw Errno{EACCES};
-  if (file.inode->device == Device::zero) return;
+  const int flags = call.integer(3), type = flags & MAP_TYPE;
+  const bool shared = type != MAP_PRIVATE;
+  if (type > MAP_SHARED_VALIDATE || (flags & (MAP_HUGETLB | MAP_GROWSDOWN)) != 0)
+    throw Errno{EINVAL};
+  if (type == MAP_SHARED_VALIDATE && (flags & ~known) != 0) throw Errno{EOPNOTSUPP};
+  if (!file.may_read() || (shared && area.is_writable() && !file.may_write())) throw Errno{EACCES};
+  if (file.inode->device == Device::zero) return false;
   if (!file.inode->contents) throw Errno{ENODEV};
+  if (call.arg[5] > largest_offset - size) throw Errno{EOVERFLOW};
   Contents& contents = *file.inode->contents;
-  area.offset = size_at(call, 5);
+  area.offset = call.arg[5];
   area.backing = shared ? contents.map_shared(file.may_write()) : contents.map_privately();
+  return true;
 }
 
-// Visits the areas in a range that is all mapped.
-template <class Visit>
-void each_area(const Call& call, Span range, Visit visit) {
-  for (Address at = range.begin; at < range.end;) {
-    const Area& area = *call.process.memory.areas().find(at);
-    visit(area);
-    at = area.end;
+void back_anonymously(Call& call, Area& area, Bytes size) {
+  const int flags = call.integer(3), type = flags & MAP_TYPE;
+  if ((flags & MAP_HUGETLB) != 0) {
+    call.unsupported("mmap with MAP_HUGETLB (see os.huge_pages)");
+    throw Errno{ENOMEM};  // As on a Linux that has reserved none.
   }
+  constexpr int droppable = 8;  // Linux may drop its pages, but need not.
+  if (type == MAP_PRIVATE || type == droppable) return;
+  if (area.grows_down || ((flags & MAP_ANONYMOUS) != 0 && type != MAP_SHARED)) throw Errno{EINVAL};
+  area.backing = std::make_shared<SharedMemory>(size);
 }
 
-std::int64_t sys_mmap(Call& call) {
-  VirtualMemory& memory = call.process.memory;
+Address choose_address(const Call& call, Bytes size) {
+  const VirtualMemory& memory = call.process.memory;
   const int flags = call.integer(3);
-  const int sharing = flags & MAP_SHARED_VALIDATE;
-  if (call.arg[1] == 0 || sharing == 0 || page_offset(call.arg[5]) != 0) return -EINVAL;
-  const Bytes size = pages(0, call.arg[1], ENOMEM).end;
-  Area area{.permissions = permissions_of(call.integer(2))};
-  if ((flags & MAP_HUGETLB) != 0)
-    return call.unsupported("mmap with MAP_HUGETLB (see os.huge_pages)", ENOMEM);
-  if ((flags & MAP_ANONYMOUS) == 0) back_with_file(call, area, sharing != MAP_PRIVATE);
-
-  const bool reserves =
-      (area.permissions & sv39::writable) != 0 && (flags & MAP_NORESERVE) == 0 && !area.is_shared();
-  check_area_count(call);
-  if (reserves && !can_commit(memory, size)) return -ENOMEM;
-  if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) != 0) {
-    area.begin = pages(call.arg[0], size, ENOMEM).begin;
-    if (area.begin < layout::lowest) return -EPERM;
-    if ((flags & MAP_FIXED_NOREPLACE) != 0 &&
-        !memory.areas().is_free(area.begin, area.begin + size))
-      return -EEXIST;
-  } else {
+  if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) == 0) {
     const Address hint = page_of(call.arg[0]);
     const bool usable = hint >= layout::lowest && hint <= sv39::user_end - size &&
                         memory.areas().is_free(hint, hint + size);
-    area.begin = usable ? hint : place(memory, size);
+    return usable ? hint : place(memory, size);
   }
+  const Pages fixed = pages(call.arg[0], size, ENOMEM);
+  if (fixed.begin < layout::lowest) throw Errno{EPERM};
+  if ((flags & MAP_FIXED_NOREPLACE) != 0 && !memory.areas().is_free(fixed.begin, fixed.end))
+    throw Errno{EEXIST};
+  return fixed.begin;
+}
+
+// Unlike most calls, Linux's ignores the flags and protections that it does not know.
+std::int64_t sys_mmap(Call& call) {
+  VirtualMemory& memory = call.process.memory;
+  const int flags = call.integer(3);
+  const auto has = [flags](int wanted) { return (flags & wanted) != 0; };
+  if (call.arg[1] == 0 || !has(MAP_TYPE) || page_offset(call.arg[5]) != 0) return -EINVAL;
+  const Bytes size = pages(0, call.arg[1], ENOMEM).end;
+  Area area{.permissions = permissions_of(call.integer(2)),
+            .lock = has(MAP_LOCKED) && memory.future_lock == Area::Lock::none ? Area::Lock::resident
+                                                                              : memory.future_lock,
+            .grows_down = has(MAP_GROWSDOWN)};
+  const bool of_file = !has(MAP_ANONYMOUS) && back_with_file(call, area, size);
+  if (!of_file) back_anonymously(call, area, size);
+
+  const bool reserves = area.is_writable() && !has(MAP_NORESERVE) && !(of_file && area.is_shared());
+  check_area_count(call);
+  if (reserves) check_commitment(memory, size);
+  area.begin = choose_address(call, size);
   area.end = area.begin + size;
+  Bytes more = size;
+  for (const Area& replaced : areas_in(call, {area.begin, area.end})) more -= replaced.size();
+  check_limits(call, area, more);
   memory.map(area, call.bill);
-  if ((flags & MAP_STACK) != 0) memory.advise_huge_pages(area.begin, area.end, false);
-  if ((flags & MAP_POPULATE) != 0) {  // Like Linux, it may stop short.
-    memory.populate(area.begin, area.begin + std::min(size, memory.params().memory), call.bill);
-  } else if (reserves && (flags & MAP_STACK) == 0) {
+  const bool is_stack = has(MAP_STACK | MAP_GROWSDOWN);
+  if (is_stack) memory.advise_huge_pages(area.begin, area.end, false);
+  if (area.lock == Area::Lock::resident || (has(MAP_POPULATE) && !has(MAP_NONBLOCK))) {
+    populate(call, area);
+  } else if (reserves && !is_stack) {
     memory.populate_if_eager(area.begin, area.end, call.bill);
   }
   return static_cast<std::int64_t>(area.begin);
 }
 
 std::int64_t sys_munmap(Call& call) {
-  const Span range = pages(call.arg[0], call.arg[1], EINVAL);
-  if (range.begin == range.end) return -EINVAL;
+  const Pages range = pages(call.arg[0], call.arg[1], EINVAL);
+  if (range.size() == 0) return -EINVAL;
   const Area* around = call.process.memory.areas().find(range.end);
   if (around != nullptr && around->begin < range.begin) check_area_count(call);
   call.process.memory.unmap(range.begin, range.end, call.bill);
@@ -149,126 +174,82 @@ std::int64_t sys_munmap(Call& call) {
 }
 
 std::int64_t sys_mprotect(Call& call) {
-  const sv39::Entry permissions = permissions_of(call.integer(2));
-  const Span range = mapped_pages(call);
+  constexpr int for_atomics = 8;  // PROT_SEM, which any page allows.
+  VirtualMemory& memory = call.process.memory;
+  const int flags =
+      call.flags(2, PROT_READ | PROT_WRITE | PROT_EXEC | for_atomics | PROT_GROWSDOWN);
+  Pages range = mapped_pages(call, call.arg[0], call.arg[1]);
+  if (range.size() == 0) return 0;
+  if ((flags & PROT_GROWSDOWN) != 0) {
+    const Area& stack = *memory.areas().find(range.begin);
+    if (!stack.grows_down) return -EINVAL;
+    range.begin = stack.begin;
+  }
   check_area_count(call);
-  each_area(call, range, [&](const Area& area) {
-    if ((permissions & sv39::writable) != 0 && area.backing && !area.backing->may_write())
-      throw Errno{EACCES};
-  });
-  call.process.memory.protect(range.begin, range.end, permissions, call.bill);
+  std::vector<Area> opened = areas_in(call, range);  // Those that become writable.
+  std::erase_if(opened,
+                [&](const Area& area) { return area.is_writable() || (flags & PROT_WRITE) == 0; });
+  Bytes more_data = 0;
+  for (const Area& area : opened) {
+    if (area.backing && !area.backing->may_write()) return -EACCES;
+    if (!area.is_shared() && !area.grows_down) more_data += area.size();
+  }
+  check_data_limit(call.process, more_data);
+  memory.protect(range.begin, range.end, permissions_of(flags), call.bill);
+  for (const Area& area : opened) {
+    if (area.lock == Area::Lock::resident) populate(call, area);
+  }
   return 0;
 }
 
 std::int64_t sys_mremap(Call& call) {
+  constexpr int keep_old = 4;  // MREMAP_DONTUNMAP.
   VirtualMemory& memory = call.process.memory;
-  const int flags = call.integer(3);
-  if ((flags & ~(MREMAP_MAYMOVE | MREMAP_FIXED)) != 0)
-    return call.unsupported("mremap with these flags", EINVAL);
-  Span old = pages(call.arg[0], call.arg[1], EFAULT);
-  const Bytes size = pages(0, call.arg[2], ENOMEM).end;
-  if (size == 0 || old.begin == old.end || flags == MREMAP_FIXED) return -EINVAL;
+  const int flags = call.flags(3, MREMAP_MAYMOVE | MREMAP_FIXED | keep_old);
+  const bool may_move = (flags & MREMAP_MAYMOVE) != 0, keeps_old = (flags & keep_old) != 0;
+  const Pages old = pages(call.arg[0], call.arg[1], EFAULT);
+  const Bytes size = pages(0, call.arg[2], ENOMEM).end, kept = std::min(size, old.size());
+  if (size == 0 || (flags != 0 && !may_move) || (keeps_old && size != old.size())) return -EINVAL;
   const Area* found = memory.areas().find(old.begin);
-  if (found == nullptr || std::min(old.end, old.begin + size) > found->end) return -EFAULT;
-  Area growth = *found;
+  if (found == nullptr || old.begin + kept > found->end) return -EFAULT;
+  // A length of 0 asks for a second mapping of the same shared pages.
+  if (old.size() == 0 && !found->is_shared()) return -EINVAL;
+  const auto like_old = [kind = *found](Address from, Address begin, Address end) {
+    Area area = kind;
+    area.offset += from - kind.begin;
+    area.begin = begin;
+    area.end = end;
+    return area;
+  };
 
-  const Bytes kept = std::min(size, old.end - old.begin);
   check_area_count(call);
-  if (!can_commit(memory, size - kept)) return -ENOMEM;
+  check_commitment(memory, size - kept);
+  check_limits(call, *found, keeps_old ? size : size - kept);
   Address to = old.begin;
   if ((flags & MREMAP_FIXED) != 0) {
-    const Span target = pages(call.arg[4], size, EINVAL);
+    const Pages target = pages(call.arg[4], size, EINVAL);
     if (target.begin < layout::lowest || (target.begin < old.end && old.begin < target.end))
       return -EINVAL;
     memory.unmap(target.begin, target.end, call.bill);
     to = target.begin;
-  } else if (size > kept && (old.begin + size > sv39::user_end ||
-                             !memory.areas().is_free(old.end, old.begin + size))) {
-    if ((flags & MREMAP_MAYMOVE) == 0) return -ENOMEM;
+  } else if (keeps_old || (size > kept && (old.begin + size > sv39::user_end ||
+                                           !memory.areas().is_free(old.end, old.begin + size)))) {
+    if (!may_move) return -ENOMEM;
     to = place(memory, size);
   }
-  if (old.begin + kept < old.end) memory.unmap(old.begin + kept, old.end, call.bill);
-  if (to != old.begin) memory.move(old.begin, old.begin + kept, to, call.bill);
-  if (size > kept) {
-    growth.offset += old.end - growth.begin;
-    growth.begin = to + kept;
-    growth.end = to + size;
-    memory.map(growth, call.bill);
-    memory.populate_if_eager(growth.begin, growth.end, call.bill);
+  if (kept < old.size()) memory.unmap(old.begin + kept, old.end, call.bill);
+  if (to != old.begin && kept != 0) memory.move(old.begin, old.begin + kept, to, call.bill);
+  if (size > kept) extend(call, like_old(old.end, to + kept, to + size));
+  if (keeps_old) {
+    memory.map(like_old(old.begin, old.begin, old.end), call.bill);
+    memory.lock(old.begin, old.end, Area::Lock::none);
   }
   return static_cast<std::int64_t>(to);
 }
 
-std::int64_t sys_madvise(Call& call) {
-  constexpr int populate_read = 22, populate_write = 23;
-  VirtualMemory& memory = call.process.memory;
-  const Span range = mapped_pages(call);
-  switch (call.integer(2)) {
-    case MADV_DONTNEED:
-      memory.discard(range.begin, range.end, call.bill);
-      return 0;
-    case MADV_HUGEPAGE:
-    case MADV_NOHUGEPAGE:
-      check_area_count(call);
-      memory.advise_huge_pages(range.begin, range.end, call.integer(2) == MADV_HUGEPAGE);
-      return 0;
-    case populate_read:
-    case populate_write:
-      make_resident(call, range);
-      return 0;
-    case MADV_WILLNEED:  // How a runtime tells an eager OS that symmetric memory is now in use.
-      memory.populate_if_eager(range.begin, range.end, call.bill);
-      return 0;
-    // Hints that Linux too may ignore, on a machine with no swap, fork or core dumps.
-    case MADV_NORMAL:
-    case MADV_RANDOM:
-    case MADV_SEQUENTIAL:
-    case MADV_FREE:
-    case MADV_DONTFORK:
-    case MADV_DOFORK:
-    case MADV_DONTDUMP:
-    case MADV_DODUMP:
-      return 0;
-    default:
-      return call.unsupported(concat("madvise with advice ", call.integer(2)), EINVAL);
-  }
-}
-
-std::int64_t sys_msync(Call& call) {
-  each_area(call, mapped_pages(call), [](const Area& area) {
-    if (area.is_shared()) area.backing->write_back();
-  });
-  return 0;
-}
-
-std::int64_t sys_mincore(Call& call) {
-  const Span range = mapped_pages(call);
-  call.check_writable(call.arg[2], (range.end - range.begin) / page_size);
-  std::vector<std::uint8_t> resident;
-  for (Address page = range.begin; page < range.end; page += page_size)
-    resident.push_back(call.process.space.walk(page).leaf != 0 ? 1 : 0);
-  call.write(call.arg[2], std::as_bytes(std::span(resident)));
-  return 0;
-}
-
-// There is no swap, so a page that is resident is as good as locked.
-Span lockable_pages(Call& call) {
-  call.arg[1] += std::min(page_offset(call.arg[0]), never - call.arg[1]);
-  call.arg[0] = page_of(call.arg[0]);
-  return mapped_pages(call);
-}
-
-std::int64_t sys_mlock(Call& call) {
-  make_resident(call, lockable_pages(call));
-  return 0;
-}
-
-std::int64_t sys_munlock(Call& call) {
-  lockable_pages(call);
-  return 0;
-}
-
 std::int64_t sys_riscv_flush_icache(Call& call) {
+  constexpr int only_this_thread = 1;
+  call.flags(2, only_this_thread);
   Scheduler& scheduler = call.process.scheduler;
   for (CoreId core = 0; core < scheduler.core_count(); ++core) scheduler.core(core).forget_code();
   return 0;
@@ -283,11 +264,6 @@ std::span<const Syscall> memory_calls() {
       {"mremap", sys_mremap, &KernelCosts::map},
       {"mmap", sys_mmap, &KernelCosts::map},
       {"mprotect", sys_mprotect, &KernelCosts::map},
-      {"msync", sys_msync},
-      {"mincore", sys_mincore},
-      {"mlock", sys_mlock},
-      {"munlock", sys_munlock},
-      {"madvise", sys_madvise},
       {"riscv_flush_icache", sys_riscv_flush_icache},
   });
   return calls;

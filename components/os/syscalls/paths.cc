@@ -37,14 +37,12 @@ InodePtr unnamed_file(Call& call, std::uint32_t permissions) {
   return inode;
 }
 
-// The guest owns every file, so the owner's permissions apply.
 void check_openable(const Inode& inode, bool reading, bool writing) {
   if (inode.is_link()) throw Errno{ELOOP};
   if (inode.is_folder() && writing) throw Errno{EISDIR};
   if (!inode.is_folder() && !inode.contents && !inode.open)
     throw Errno{ENXIO};  // A host's device or pipe.
-  if ((reading && (inode.mode & S_IRUSR) == 0) || (writing && (inode.mode & S_IWUSR) == 0))
-    throw Errno{EACCES};
+  if (!inode.permits((reading ? S_IRUSR : 0) | (writing ? S_IWUSR : 0))) throw Errno{EACCES};
   if (!inode.contents || inode.contents->home() == Home::node) return;
   checked(
       access(inode.host_path.c_str(), writing && inode.home == Home::shared ? R_OK | W_OK : R_OK));
@@ -65,47 +63,70 @@ InodePtr find_or_create(Call& call, int flags) {
   }
   InodePtr inode = existing(place).inode;
   if (has(open_flag::folder) && !inode->is_folder()) throw Errno{ENOTDIR};
-  if (has(open_flag::unnamed))
-    return unnamed_file(call, call.integer(3) & ~files_of(call).creation_mask);
-  if (has(open_flag::path_only)) return inode;
-  check_openable(*inode, !has(open_flag::write_only),
-                 (flags & (open_flag::access | open_flag::truncate)) != 0);
-  if (has(open_flag::truncate) && inode->contents) {
-    inode->contents->resize(0);
-    mark_modified(call, *inode);
+  if (has(open_flag::create) && inode->is_folder()) throw Errno{EISDIR};
+  if (has(open_flag::unnamed)) {
+    if (inode->home == Home::kernel || !inode->permits(S_IWUSR | S_IXUSR)) throw Errno{EACCES};
+    inode = unnamed_file(call, call.integer(3) & ~files_of(call).creation_mask);
+    inode->may_gain_name = !has(open_flag::exclusive);
+    return inode;
   }
+  if (has(open_flag::path_only)) return inode;
+  check_openable(*inode, (flags & open_flag::access) != open_flag::write_only,
+                 (flags & (open_flag::access | open_flag::truncate)) != 0);
+  if (has(open_flag::truncate) && inode->contents) resize_file(call, *inode, 0);
   return inode;
 }
 
 std::int64_t sys_openat(Call& call) {
   using namespace open_flag;
-  int flags = call.integer(2);
+  int flags = call.integer(2) | large_file;
   if ((flags & path_only) != 0) flags &= path_only | folder | no_follow | close_on_exec;
+  if ((flags & open_flag::sync) != 0) flags |= data_sync;
+  if ((flags & open_flag::create) != 0 && (flags & folder) != 0) return -EINVAL;
+  if ((flags & unnamed) != 0 && ((flags & folder) == 0 || (flags & open_flag::access) == 0))
+    return -EINVAL;
+  const int number = files_of(call).free_number();  // Before any file is made or emptied.
   const InodePtr inode = find_or_create(call, flags);
   const auto file = inode->open ? inode->open() : std::make_shared<OpenFile>(inode);
+  constexpr int lasting = open_flag::access | append | non_blocking | data_sync | direct |
+                          large_file | folder | no_follow | no_access_time | open_flag::sync |
+                          path_only | unnamed;
   // /dev/stdout and its kin give a file that is already open.
-  if (file->inode == inode)
-    file->flags = flags & (open_flag::access | append | non_blocking | path_only);
-  return files_of(call).add({file, (flags & close_on_exec) != 0});
+  if (file->inode == inode) file->flags = flags & lasting;
+  return files_of(call).add({file, (flags & close_on_exec) != 0}, number);
 }
 
 std::int64_t sys_memfd_create(Call& call) {
+  constexpr int close_on_exec = 1, sealable = 2, huge = 4, not_executable = 8, executable = 16;
+  constexpr std::size_t longest_name = 249;
+  if ((call.integer(1) & huge) != 0)
+    return call.unsupported("memfd_create with MFD_HUGETLB", EINVAL);
+  const int flags = call.flags(1, close_on_exec | sealable | not_executable | executable);
+  if (flags >= (not_executable | executable)) return -EINVAL;
+  try {
+    call.read_text(call.arg[0], longest_name);
+  } catch (const Errno& error) {
+    return error.code == ENAMETOOLONG ? -EINVAL : -error.code;
+  }
+  const InodePtr inode =
+      unnamed_file(call, (flags & not_executable) != 0 ? DEFFILEMODE : ACCESSPERMS);
   return files_of(call).add(
-      {std::make_shared<OpenFile>(unnamed_file(call, ACCESSPERMS), open_flag::read_write),
-       (call.integer(1) & 1) != 0});
+      {std::make_shared<OpenFile>(inode, open_flag::read_write | open_flag::large_file),
+       (flags & close_on_exec) != 0});
 }
 
 std::int64_t sys_truncate(Call& call) {
+  const Bytes size = size_at(call, 1);
   const InodePtr inode = inode_of(call, at_working_folder, 0, 0);
   check_openable(*inode, false, true);
   if (!inode->contents) return -EINVAL;
-  inode->contents->resize(size_at(call, 1));
-  mark_modified(call, *inode);
+  resize_file(call, *inode, size);
   return 0;
 }
 
 std::int64_t sys_mkdirat(Call& call) {
-  create(call, place_of(call, call.integer(0), 1, at_no_follow), S_IFDIR, call.integer(2));
+  create(call, place_of(call, call.integer(0), 1, at_no_follow), S_IFDIR,
+         call.integer(2) & (ACCESSPERMS | S_ISVTX));
   return 0;
 }
 
@@ -118,8 +139,8 @@ std::int64_t sys_symlinkat(Call& call) {
 
 std::int64_t sys_linkat(Call& call) {
   constexpr int follow = 0x400;
-  const int flags =
-      ((call.integer(4) & follow) != 0 ? 0 : at_no_follow) | (call.integer(4) & at_empty_path);
+  const int given = call.flags(4, follow | at_empty_path);
+  const int flags = ((given & follow) != 0 ? 0 : at_no_follow) | (given & at_empty_path);
   const InodePtr inode = inode_of(call, call.integer(0), 1, flags);
   files_of(call).system.link(inode, place_of(call, call.integer(2), 3, at_no_follow));
   return 0;
@@ -127,9 +148,9 @@ std::int64_t sys_linkat(Call& call) {
 
 std::int64_t sys_unlinkat(Call& call) {
   constexpr int remove_folder = 0x200;
+  const bool of_folder = call.flags(2, remove_folder) != 0;
   const Place place = existing(place_of(call, call.integer(0), 1, at_no_follow));
-  if (place.inode->is_folder() != ((call.integer(2) & remove_folder) != 0))
-    return place.inode->is_folder() ? -EISDIR : -ENOTDIR;
+  if (place.inode->is_folder() != of_folder) return place.inode->is_folder() ? -EISDIR : -ENOTDIR;
   files_of(call).system.remove(place);
   mark_modified(call, *place.folder);
   return 0;
@@ -149,8 +170,10 @@ std::int64_t sys_renameat2(Call& call) {
 }
 
 std::int64_t sys_readlinkat(Call& call) {
-  const InodePtr inode = inode_of(call, call.integer(0), 1, at_no_follow);
-  if (!inode->is_link() || call.integer(3) <= 0) return -EINVAL;
+  if (call.integer(3) <= 0) return -EINVAL;
+  const Place place = existing(place_of(call, call.integer(0), 1, at_no_follow | at_empty_path));
+  const InodePtr& inode = place.inode;
+  if (!inode->is_link()) return place.folder ? -EINVAL : -ENOENT;
   const std::string text = inode->target.substr(0, call.integer(3));
   call.write(call.arg[2], std::as_bytes(std::span(text)));
   return std::ssize(text);
@@ -158,6 +181,7 @@ std::int64_t sys_readlinkat(Call& call) {
 
 std::int64_t change_folder(const Call& call, InodePtr folder) {
   if (!folder->is_folder()) return -ENOTDIR;
+  if (!folder->permits(S_IXUSR)) return -EACCES;
   files_of(call).system.set_working_folder(std::move(folder));
   return 0;
 }
@@ -199,7 +223,7 @@ std::span<const Syscall> path_calls() {
       {"readlinkat", sys_readlinkat},
       {"chdir",
        [](Call& call) { return change_folder(call, inode_of(call, at_working_folder, 0, 0)); }},
-      {"fchdir", [](Call& call) { return change_folder(call, file_at(call, 0)->inode); }},
+      {"fchdir", [](Call& call) { return change_folder(call, any_file_at(call, 0)->inode); }},
       {"getcwd", sys_getcwd},
       {"umask", sys_umask},
   });

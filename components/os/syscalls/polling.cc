@@ -6,14 +6,20 @@
 namespace farside {
 namespace {
 
+bool is_pollable(const Call& call, int number) {
+  return files_of(call).is_open(number) && !files_of(call).at(number).file->is_path_only();
+}
+
 // Counts the descriptors that have something to report, and watches the rest.
 std::int64_t look(Call& call, std::vector<pollfd>& entries) {
   std::int64_t count = 0;
   for (pollfd& entry : entries) {
     entry.revents = entry.fd < 0 ? 0 : POLLNVAL;
-    if (files_of(call).is_open(entry.fd)) {
+    if (is_pollable(call, entry.fd)) {
       OpenFile& file = *files_of(call).at(entry.fd).file;
-      entry.revents = static_cast<short>(file.ready() & (entry.events | POLLERR | POLLHUP));
+      int ready = file.ready();
+      ready |= ((ready & POLLIN) != 0 ? POLLRDNORM : 0) | ((ready & POLLOUT) != 0 ? POLLWRNORM : 0);
+      entry.revents = static_cast<short>(ready & (entry.events | POLLERR | POLLHUP));
       file.watch(call.thread);
     }
     count += entry.revents != 0 ? 1 : 0;
@@ -37,8 +43,8 @@ std::int64_t wait_for(Call& call, Address timeout,
                     .deadline = deadline,
                     .finish =
                         [=](Call& again, std::int64_t /*result*/) {
-                          if (again.process.memory.areas().allowed(
-                                  timeout, sizeof(Timespec), Access::write) == sizeof(Timespec))
+                          if (again.allowed(timeout, sizeof(Timespec), Access::write) ==
+                              sizeof(Timespec))
                             again.put(timeout, time_until(again, deadline));
                         }});
 }

@@ -17,7 +17,12 @@ std::int64_t sys_rt_sigaction(Call& call) {
   const SignalAction old = signals.action(number);
   if (call.arg[1] != 0) {
     if ((signal_bit(number) & Signals::unblockable) != 0) return -EINVAL;
-    signals.set_action(number, call.get<SignalAction>(call.arg[1]));
+    // A program finds out which flags are known by seeing which are kept.
+    constexpr std::uint32_t expose_tag_bits = 0x800;
+    constexpr std::uint32_t known = SA_NOCLDSTOP | SA_NOCLDWAIT | SA_SIGINFO | SA_ONSTACK |
+                                    SA_RESTART | SA_NODEFER | SA_RESETHAND | expose_tag_bits;
+    const auto [handler, flags, mask] = call.get<SignalAction>(call.arg[1]);
+    signals.set_action(number, {handler, flags & known, mask & ~Signals::unblockable});
   }
   if (call.arg[2] != 0) call.put(call.arg[2], old);
   return 0;
@@ -39,8 +44,9 @@ std::int64_t sys_rt_sigprocmask(Call& call) {
 }
 
 std::int64_t sys_rt_sigpending(Call& call) {
-  check_set_size(call.arg[1]);
-  call.put(call.arg[0], call.process.signals.pending(call.thread) & call.thread.signals.blocked);
+  if (call.arg[1] > sizeof(SignalSet)) return -EINVAL;
+  const SignalSet set = call.process.signals.pending(call.thread) & call.thread.signals.blocked;
+  call.write(call.arg[0], std::as_bytes(std::span(&set, 1)).first(call.arg[1]));
   return 0;
 }
 
@@ -90,22 +96,30 @@ std::int64_t send(Call& call, int number, SignalInfo info, Thread* thread) {
   return number == 0 || call.process.signals.send(info, thread) ? 0 : -EAGAIN;
 }
 
-// The one process is also its own group.
-void check_process(int id) {
-  if (id != Scheduler::first_thread) throw Errno{ESRCH};
+// The id of any of its threads names the one process.
+void check_process(const Call& call, int id) {
+  if (id != Scheduler::first_thread && call.process.scheduler.find(id) == nullptr)
+    throw Errno{ESRCH};
+}
+
+// A thread may pose as the kernel, or as kill(), only to itself.
+SignalInfo queued_info(Call& call, Address address, ThreadId target) {
+  const auto info = call.get<SignalInfo>(address);
+  if ((info.code >= 0 || info.code == SI_TKILL) && target != call.thread.id) throw Errno{EPERM};
+  return info;
 }
 
 Thread* thread_of(Call& call, int process, int id) {
   if (process <= 0 || id <= 0) throw Errno{EINVAL};
-  check_process(process);
   Thread* thread = call.process.scheduler.find(id);
-  if (thread == nullptr) throw Errno{ESRCH};
+  if (thread == nullptr || process != Scheduler::first_thread) throw Errno{ESRCH};
   return thread;
 }
 
+// The process is also its own group.
 std::int64_t sys_kill(Call& call) {
   if (call.integer(0) != 0 && call.integer(0) != -static_cast<int>(Scheduler::first_thread))
-    check_process(call.integer(0));
+    check_process(call, call.integer(0));
   return send(call, call.integer(1), sent_by_process(SI_USER), nullptr);
 }
 
@@ -120,13 +134,13 @@ std::int64_t sys_tgkill(Call& call) {
 }
 
 std::int64_t sys_rt_sigqueueinfo(Call& call) {
-  check_process(call.integer(0));
-  return send(call, call.integer(1), call.get<SignalInfo>(call.arg[2]), nullptr);
+  check_process(call, call.integer(0));
+  return send(call, call.integer(1), queued_info(call, call.arg[2], call.integer(0)), nullptr);
 }
 
 std::int64_t sys_rt_tgsigqueueinfo(Call& call) {
-  return send(call, call.integer(2), call.get<SignalInfo>(call.arg[3]),
-              thread_of(call, call.integer(0), call.integer(1)));
+  Thread* thread = thread_of(call, call.integer(0), call.integer(1));
+  return send(call, call.integer(2), queued_info(call, call.arg[3], thread->id), thread);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // What a process can ask about itself and the machine. No answer comes from the host.
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #include "components/base/text.h"
 #include "components/os/syscalls/call.h"
@@ -28,54 +29,38 @@ std::int64_t sys_getresid(Call& call) {
   return 0;
 }
 
-std::int64_t sys_setid(Call& call) { return call.integer(0) == Process::user ? 0 : -EPERM; }
-
-std::int64_t exchange_limit(Call& call, int resource, Address wanted_at, Address old_at) {
-  if (resource < 0 || resource >= RLIM_NLIMITS) return -EINVAL;
-  const Limit old = call.process.limit(resource);
-  if (wanted_at != 0) {
-    const auto wanted = call.get<Limit>(wanted_at);
-    if (wanted.soft > wanted.hard) return -EINVAL;
-    if (wanted.hard > old.hard) return -EPERM;
-    if (wanted.soft < old.soft && resource != RLIMIT_NOFILE && resource != RLIMIT_STACK)
-      call.process.warn(concat("resource limit ", resource, " was lowered, but is not enforced"));
-    call.process.limits[resource] = wanted;
-  }
-  if (old_at != 0) call.put(old_at, old);
-  return 0;
+std::int64_t sys_setid(Call& call) {
+  return call.integer(0) == Process::user ? 0 : call.integer(0) == -1 ? -EINVAL : -EPERM;
 }
 
-std::int64_t sys_prlimit64(Call& call) {
+// The process leads its own group and session.
+std::int64_t sys_getpgid(Call& call) {
   call.named_thread();
-  return exchange_limit(call, call.integer(1), call.arg[2], call.arg[3]);
+  return Scheduler::first_thread;
 }
 
-std::int64_t sys_getrusage(Call& call) {
-  const Process& process = call.process;
-  const int who = call.integer(0);
-  if (who != RUSAGE_SELF && who != RUSAGE_THREAD && who != RUSAGE_CHILDREN) return -EINVAL;
-  std::array<std::uint64_t, 18> usage{};
-  if (who != RUSAGE_CHILDREN) {
-    const Timespec time =
-        call.to_time(who == RUSAGE_SELF ? process.scheduler.cpu_time()
-                                        : process.scheduler.cpu_time(call.thread));
-    constexpr std::size_t peak_kibibytes = 4, minor_faults = 8;
-    usage[0] = time.seconds;
-    usage[1] = time.nanoseconds / 1000;
-    usage[peak_kibibytes] = process.memory.peak_bytes() / 1024;
-    usage[minor_faults] = process.stats.page_faults.value();
-  }
-  call.put(call.arg[1], usage);
-  return 0;
+// Every thread has a nice value of 0, which this call gives as 20.
+std::int64_t sys_getpriority(Call& call) {
+  const int which = call.integer(0);
+  const auto who = static_cast<std::uint32_t>(call.arg[1]);
+  if (which < PRIO_PROCESS || which > PRIO_USER) return -EINVAL;
+  const bool exists = which == PRIO_PROCESS
+                          ? call.process.scheduler.find(who) != nullptr
+                          : who == (which == PRIO_USER ? Process::user : Scheduler::first_thread);
+  return who == 0 || exists ? 20 : -ESRCH;
 }
 
-std::int64_t sys_times(Call& call) {
-  const auto ticks = [&](Cycle cycles) {
-    return static_cast<std::int64_t>(call.process.node.clock.nanoseconds(cycles) / 10'000'000);
-  };
-  if (call.arg[0] != 0)
-    call.put(call.arg[0], std::array<std::int64_t, 4>{ticks(call.process.scheduler.cpu_time())});
-  return ticks(call.now());
+// There are no children. All three kinds of thread may be asked for.
+constexpr int any_child = WNOHANG | __WNOTHREAD | __WALL | static_cast<int>(__WCLONE);
+
+std::int64_t sys_wait4(Call& call) {
+  call.flags(2, any_child | WUNTRACED | WCONTINUED);
+  return -ECHILD;
+}
+
+std::int64_t sys_waitid(Call& call) {
+  constexpr int events = WEXITED | WSTOPPED | WCONTINUED;
+  return (call.flags(3, any_child | events | WNOWAIT) & events) == 0 ? -EINVAL : -ECHILD;
 }
 
 std::int64_t sys_sysinfo(Call& call) {
@@ -92,7 +77,9 @@ std::int64_t sys_sysinfo(Call& call) {
 
 std::int64_t sys_getrandom(Call& call) {
   constexpr Bytes most = (32 << 20) - 1;
-  if ((call.integer(2) & ~7) != 0) return -EINVAL;
+  constexpr int no_wait = 1, blocking_pool = 2, insecure = 4;
+  if (call.flags(2, no_wait | blocking_pool | insecure) >= (blocking_pool | insecure))
+    return -EINVAL;
   const Bytes size = std::min(call.arg[1], most);
   call.check_writable(call.arg[0], size);
   std::vector<std::byte> bytes(size);
@@ -130,21 +117,34 @@ std::optional<std::uint64_t> probe(std::int64_t key, isa::Extensions usable) {
   }
 }
 
+// Every core gives the same answers, since a thread may move to any of them.
 std::int64_t sys_riscv_hwprobe(Call& call) {
   struct Pair {
     std::int64_t key;
     std::uint64_t value;
   };
   constexpr std::uint64_t most_keys = 1024;
-  if (call.integer(4) != 0) return call.unsupported("riscv_hwprobe with flags", EINVAL);
+  constexpr int which_cores = 1;  // It asks which cores have the values given.
+  const bool finds_cores = call.flags(4, which_cores) != 0;
   if (call.arg[1] > most_keys)
     return call.unsupported(concat("riscv_hwprobe of over ", most_keys, " keys"), EINVAL);
+  const bool has_set = call.arg[2] != 0 || call.arg[3] != 0;
+  const std::uint64_t given = has_set ? read_core_set(call, call.arg[3], call.arg[2]) : 0;
+  std::uint64_t cores = call.process.scheduler.visible_cores() & (given == 0 ? never : given);
+  if (finds_cores ? call.arg[2] == 0 : has_set && (cores & given) == 0) return -EINVAL;
+
   for (std::uint64_t index = 0; index < call.arg[1]; ++index) {
     const Address address = call.arg[0] + index * sizeof(Pair);
-    const auto key = call.get<std::int64_t>(address);
-    const std::optional<std::uint64_t> value = probe(key, call.process.params.cores.usable());
-    call.put(address, value ? Pair{key, *value} : Pair{-1, 0});
+    const auto asked = call.get<Pair>(address);
+    const std::optional<std::uint64_t> value = probe(asked.key, call.process.params.cores.usable());
+    const bool holds_bits = asked.key >= 3 && asked.key <= 5;
+    if (!value || (*value & (holds_bits ? asked.value : never)) != asked.value) cores = 0;
+    if (!value || !finds_cores) call.put(address, value ? Pair{asked.key, *value} : Pair{-1, 0});
   }
+  if (finds_cores)
+    call.write(
+        call.arg[3],
+        std::as_bytes(std::span(&cores, 1)).first(std::min<Bytes>(call.arg[2], sizeof cores)));
   return 0;
 }
 
@@ -176,8 +176,8 @@ std::span<const Syscall> system_calls() {
   static constexpr auto calls = std::to_array<Syscall>({
       {"uname", sys_uname},
       {"getpid", constant<Scheduler::first_thread>},
-      {"getpgid", constant<Scheduler::first_thread>},
-      {"getsid", constant<Scheduler::first_thread>},
+      {"getpgid", sys_getpgid},
+      {"getsid", sys_getpgid},
       {"getppid", constant<1>},
       {"getuid", constant<Process::user>},
       {"geteuid", constant<Process::user>},
@@ -185,19 +185,12 @@ std::span<const Syscall> system_calls() {
       {"getegid", constant<Process::user>},
       {"getresuid", sys_getresid},
       {"getresgid", sys_getresid},
-      {"getgroups", constant<0>},
+      {"getgroups", [](Call& call) -> std::int64_t { return call.integer(0) < 0 ? -EINVAL : 0; }},
       {"setuid", sys_setid},
       {"setgid", sys_setid},
-      {"getpriority", constant<20>},  // A nice value of 0.
-      {"wait4", constant<-ECHILD>},
-      {"waitid", constant<-ECHILD>},
-      {"getrlimit",
-       [](Call& call) { return exchange_limit(call, call.integer(0), 0, call.arg[1]); }},
-      {"setrlimit",
-       [](Call& call) { return exchange_limit(call, call.integer(0), call.arg[1], 0); }},
-      {"prlimit64", sys_prlimit64},
-      {"getrusage", sys_getrusage},
-      {"times", sys_times},
+      {"getpriority", sys_getpriority},
+      {"wait4", sys_wait4},
+      {"waitid", sys_waitid},
       {"sysinfo", sys_sysinfo},
       {"getrandom", sys_getrandom},
       {"riscv_hwprobe", sys_riscv_hwprobe},

@@ -1,8 +1,7 @@
-// Creating, ending, placing and synchronising threads.
+// Creating and ending threads.
 #include <linux/futex.h>
 #include <sched.h>
-
-#include <ctime>
+#include <sys/resource.h>
 
 #include "components/base/text.h"
 #include "components/os/syscalls/call.h"
@@ -16,37 +15,69 @@ struct Clone {
   std::uint64_t flags, unused, child_tid, parent_tid, exit_signal, stack, stack_size, tls;
 };
 
+// Linux starts the thread even if it cannot store its id.
+void put_id(Call& call, Address address, ThreadId id) {
+  if (call.allowed(address, sizeof id, Access::write) == sizeof id) call.put(address, id);
+}
+
 std::int64_t start_thread(Call& call, const Clone& clone) {
   Scheduler& scheduler = call.process.scheduler;
-  constexpr std::uint64_t of_a_thread = CLONE_VM | CLONE_SIGHAND | CLONE_THREAD;
-  if ((clone.flags & of_a_thread) != of_a_thread)
-    return call.unsupported("clone of a process (fork)");
+  constexpr std::uint64_t of_a_thread =
+      CLONE_VM | CLONE_SIGHAND | CLONE_THREAD | CLONE_FS | CLONE_FILES;
+  constexpr std::uint64_t served =
+      CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
+  // These matter only to other processes, tracers and disks.
+  constexpr std::uint64_t moot = CSIGNAL | CLONE_SYSVSEM | CLONE_DETACHED | CLONE_PARENT |
+                                 CLONE_PTRACE | CLONE_UNTRACED | CLONE_IO;
+  const auto has = [&](std::uint64_t flag) { return (clone.flags & flag) != 0; };
+  if ((has(CLONE_THREAD) && !has(CLONE_SIGHAND)) || (has(CLONE_SIGHAND) && !has(CLONE_VM)))
+    return -EINVAL;
+  if (!has(CLONE_THREAD)) return call.unsupported("clone of a process (fork)");
+  if (const std::uint64_t odd = (clone.flags & ~(served | moot)) ^ of_a_thread; odd != 0)
+    return call.unsupported(
+        concat("clone of a thread that differs from the usual in the flags ", hex(odd)), EINVAL);
   if (scheduler.live_threads() >= Process::most_threads) {
     call.process.warn(
         concat("the program reached the limit of ", Process::most_threads, " threads"));
     return -EAGAIN;
   }
+  if (scheduler.live_threads() >= call.process.limit(RLIMIT_NPROC).soft) return -EAGAIN;
 
   Context context = scheduler.context_of(call.thread);
   context.x[isa::reg::a0] = 0;
   if (clone.stack != 0) context.x[isa::reg::sp] = clone.stack + clone.stack_size;
-  if ((clone.flags & CLONE_SETTLS) != 0) context.x[isa::reg::tp] = clone.tls;
+  if (has(CLONE_SETTLS)) context.x[isa::reg::tp] = clone.tls;
   Thread& child = scheduler.create(context, call.thread.affinity);
   child.signals.blocked = call.thread.signals.blocked;
   child.name = call.thread.name;
-  if ((clone.flags & CLONE_CHILD_CLEARTID) != 0) child.clear_tid = clone.child_tid;
-  if ((clone.flags & CLONE_PARENT_SETTID) != 0) call.put(clone.parent_tid, child.id);
-  if ((clone.flags & CLONE_CHILD_SETTID) != 0) call.put(clone.child_tid, child.id);
+  child.policy = call.thread.policy & ~SCHED_RESET_ON_FORK;
+  if (has(CLONE_CHILD_CLEARTID)) child.clear_tid = clone.child_tid;
+  if (has(CLONE_PARENT_SETTID)) put_id(call, clone.parent_tid, child.id);
+  if (has(CLONE_CHILD_SETTID)) put_id(call, clone.child_tid, child.id);
   return child.id;
 }
 
 std::int64_t sys_clone(Call& call) {
   const auto [flags, stack, parent_tid, tls, child_tid, unused] = call.arg;
-  return start_thread(call, {flags, 0, child_tid, parent_tid, 0, stack, 0, tls});
+  return start_thread(
+      call, {static_cast<std::uint32_t>(flags), 0, child_tid, parent_tid, 0, stack, 0, tls});
 }
 
 std::int64_t sys_clone3(Call& call) {
-  return call.arg[1] < sizeof(Clone) ? -EINVAL : start_thread(call, call.get<Clone>(call.arg[0]));
+  if (call.arg[1] < sizeof(Clone)) return -EINVAL;
+  if (call.arg[1] > page_size) return -E2BIG;
+  const auto clone = call.get<Clone>(call.arg[0]);
+  // Of the later fields, the second asks to choose the id. Linux knows three.
+  std::vector<std::uint64_t> rest(divide_up(call.arg[1] - sizeof clone, sizeof(std::uint64_t)) + 3);
+  call.read(call.arg[0] + sizeof clone,
+            std::as_writable_bytes(std::span(rest)).first(call.arg[1] - sizeof clone));
+  if (std::any_of(rest.begin() + 3, rest.end(), std::identity{})) return -E2BIG;
+  if ((clone.flags & (CSIGNAL | CLONE_DETACHED)) != 0 ||
+      (clone.stack == 0) != (clone.stack_size == 0) ||
+      ((clone.flags & CLONE_THREAD) != 0 && clone.exit_signal != 0) ||
+      (rest[0] == 0) != (rest[1] == 0))
+    return -EINVAL;
+  return rest[1] != 0 ? -EPERM : start_thread(call, clone);
 }
 
 struct RobustList {
@@ -116,106 +147,14 @@ std::int64_t sys_set_tid_address(Call& call) {
   return call.thread.id;
 }
 
-std::int64_t futex_wait(Call& call, bool absolute) {
-  const auto bits = absolute ? static_cast<std::uint32_t>(call.arg[5]) : Futexes::any_bits;
-  if (bits == 0) return -EINVAL;
-  const int clock =
-      (call.integer(1) & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-  const Cycle deadline = call.arg[3] == 0 ? never
-                         : absolute       ? deadline_at(call, call.arg[3], clock)
-                                          : deadline_after(call, call.arg[3]);
-  if (call.get<int>(call.arg[0]) != call.integer(2)) return -EAGAIN;
-  call.process.futexes.join(call.thread, call.arg[0], bits);
-  return call.wait(
-      {.state = Thread::State::futex,
-       .attempt =
-           [](Call& again) { return again.thread.futex == 0 ? Wait::Result(0) : std::nullopt; },
-       .deadline = deadline,
-       .on_timeout = -ETIMEDOUT,
-       .restarts = call.arg[3] == 0,
-       .finish =
-           [](Call& again, std::int64_t result) {
-             if (result != 0) again.process.futexes.leave(again.thread);
-           }});
-}
-
-std::int64_t sys_futex(Call& call) {
-  Futexes& futexes = call.process.futexes;
-  const Address word = call.arg[0];
-  const int operation = call.integer(1) & FUTEX_CMD_MASK;
-  if (word % sizeof(int) != 0) return -EINVAL;
-  switch (operation) {
-    case FUTEX_WAIT:
-    case FUTEX_WAIT_BITSET:
-      return futex_wait(call, operation == FUTEX_WAIT_BITSET);
-    case FUTEX_WAKE:  // Linux wakes one even if asked for none.
-      return futexes.wake(word, std::max(call.integer(2), 1));
-    case FUTEX_WAKE_BITSET:
-      if (call.integer(5) == 0) return -EINVAL;
-      return futexes.wake(word, std::max(call.integer(2), 1), call.integer(5));
-    case FUTEX_CMP_REQUEUE:
-      if (call.get<int>(word) != call.integer(5)) return -EAGAIN;
-      [[fallthrough]];
-    case FUTEX_REQUEUE:
-      if (call.integer(2) < 0 || call.integer(3) < 0) return -EINVAL;
-      if (call.arg[4] == 0 || call.arg[4] % sizeof(int) != 0) return -EINVAL;
-      return futexes.wake(word, call.integer(2), Futexes::any_bits, call.integer(3), call.arg[4]);
-    default:
-      return call.unsupported(concat("futex operation ", operation));
-  }
-}
-
-std::int64_t sys_sched_setaffinity(Call& call) {
-  Thread& thread = call.named_thread();
-  std::uint64_t mask = 0;
-  call.read(
-      call.arg[2],
-      std::as_writable_bytes(std::span(&mask, 1)).first(std::min<Bytes>(call.arg[1], sizeof mask)));
-  if ((mask & call.process.scheduler.visible_cores()) == 0) return -EINVAL;
-  thread.affinity = mask;
-  call.process.scheduler.affinity_changed(thread);
-  return 0;
-}
-
-std::int64_t sys_sched_getaffinity(Call& call) {
-  if (call.arg[1] == 0 || call.arg[1] % sizeof(std::uint64_t) != 0) return -EINVAL;
-  call.put(call.arg[2], call.named_thread().affinity & call.process.scheduler.visible_cores());
-  return sizeof(std::uint64_t);
-}
-
-std::int64_t sys_sched_yield(Call& call) {
-  call.process.scheduler.yield(call.core);
-  return 0;
-}
-
-std::int64_t sys_getcpu(Call& call) {
-  if (call.arg[0] != 0) call.put(call.arg[0], call.core);
-  if (call.arg[1] != 0) call.put(call.arg[1], std::uint32_t{0});
-  return 0;
-}
-
-// Every thread has the default policy, whose only priority is 0.
-std::int64_t sys_sched_getscheduler(Call& call) {
-  call.named_thread();
-  return SCHED_OTHER;
-}
-
-std::int64_t sys_sched_getparam(Call& call) {
-  call.named_thread();
-  call.put(call.arg[1], 0);
-  return 0;
-}
-
-template <int RealTime>
-std::int64_t sys_sched_get_priority(Call& call) {
-  return call.integer(0) == SCHED_FIFO || call.integer(0) == SCHED_RR ? RealTime : 0;
-}
-
 // Data moves when an instruction executes, so every core already sees every earlier store.
 std::int64_t sys_membarrier(Call& call) {
-  constexpr int global_and_private = 0x1f;
-  if (call.integer(0) == 0) return global_and_private;
-  return (call.integer(0) & ~global_and_private) == 0 ? 0 : -EINVAL;
+  constexpr int served = 0x1f, private_barrier = 8, register_private = 16;
+  const int command = call.flags(0, served);
+  if (call.integer(1) != 0 || (command & (command - 1)) != 0) return -EINVAL;
+  call.process.uses_membarrier |= command == register_private;
+  if (command == private_barrier && !call.process.uses_membarrier) return -EPERM;
+  return command == 0 ? served : 0;
 }
 
 }  // namespace
@@ -225,20 +164,11 @@ std::span<const Syscall> thread_calls() {
       {"exit", sys_exit},
       {"exit_group", sys_exit_group},
       {"set_tid_address", sys_set_tid_address},
-      {"futex", sys_futex, &KernelCosts::futex},
-      {"sched_setaffinity", sys_sched_setaffinity, &KernelCosts::affinity},
-      {"sched_getaffinity", sys_sched_getaffinity},
-      {"sched_yield", sys_sched_yield},
-      {"getcpu", sys_getcpu},
       {"gettid", [](Call& call) -> std::int64_t { return call.thread.id; }},
       {"clone", sys_clone, &KernelCosts::map},
       {"clone3", sys_clone3, &KernelCosts::map},
       {"set_robust_list", sys_set_robust_list},
       {"get_robust_list", sys_get_robust_list},
-      {"sched_getscheduler", sys_sched_getscheduler},
-      {"sched_getparam", sys_sched_getparam},
-      {"sched_get_priority_min", sys_sched_get_priority<1>},
-      {"sched_get_priority_max", sys_sched_get_priority<99>},
       {"membarrier", sys_membarrier},
   });
   return calls;

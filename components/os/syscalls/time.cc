@@ -24,21 +24,31 @@ std::int64_t origin_of(int clock) {
   throw Errno{EINVAL};
 }
 
-Cycle cycles_on(const Call& call, int clock) {
-  Scheduler& scheduler = call.process.scheduler;
-  if (!counts_cpu_time(clock)) return call.now();
-  // A negative clock holds the complement of an id above three bits, of which one means a thread.
-  const bool of_thread = clock < 0 ? (clock & 4) != 0 : clock == CLOCK_THREAD_CPUTIME_ID;
-  const int id = clock < 0 ? ~(clock >> 3) : 0;
-  const Thread* thread = id == 0 ? &call.thread : scheduler.find(id);
-  if (thread == nullptr) throw Errno{EINVAL};
-  return of_thread ? scheduler.cpu_time(*thread) : scheduler.cpu_time();
+CpuClock cpu_clock(const Call& call, int clock) {
+  if (!counts_cpu_time(clock)) return std::nullopt;
+  if (clock >= 0) return clock == CLOCK_THREAD_CPUTIME_ID ? call.thread.id : 0;
+  // A negative clock holds the complement of an id above three bits. The highest of those means a
+  // thread, and the other two together a device.
+  const ThreadId id = ~(clock >> 3);
+  const bool of_thread = (clock & 4) != 0;
+  const bool exists =
+      id == 0 || id == call.thread.id ||
+      (of_thread ? call.process.scheduler.find(id) != nullptr : id == Scheduler::first_thread);
+  if (!exists || (clock & 3) == 3) throw Errno{EINVAL};
+  return !of_thread ? 0 : id == 0 ? call.thread.id : id;
 }
 
 Timespec read_clock(const Call& call, int clock) {
-  Timespec time = call.to_time(cycles_on(call, clock));
+  Timespec time = call.to_time(call.process.timers.now(cpu_clock(call, clock)));
   time.seconds += origin_of(clock);
   return time;
+}
+
+// Some clocks can only be read, and those that wake a machine need a privilege.
+void check_waitable(int clock) {
+  origin_of(clock);
+  if (clock >= CLOCK_MONOTONIC_RAW && clock <= CLOCK_MONOTONIC_COARSE) throw Errno{EOPNOTSUPP};
+  if (clock == CLOCK_REALTIME_ALARM || clock == CLOCK_BOOTTIME_ALARM) throw Errno{EPERM};
 }
 
 Cycle to_cycles(const Call& call, Timespec time, std::int64_t origin = 0) {
@@ -81,12 +91,39 @@ std::int64_t sys_nanosleep(Call& call) {
   return sleep_until(call, deadline_after(call, call.arg[0]), call.arg[1]);
 }
 
+// It looks at the clock as often as a timer on it would be checked.
+std::int64_t sleep_on_cpu_clock(Call& call, CpuClock cpu, bool absolute) {
+  if (cpu == call.thread.id) return -EINVAL;
+  const Cycle asked = to_cycles(call, call.get<Timespec>(call.arg[2]));
+  const Cycle end = absolute || asked == never ? asked : asked + call.process.timers.now(cpu);
+  const auto left = [=](const Call& again) {
+    return end - std::min(end, again.process.timers.now(cpu));
+  };
+  return call.wait(
+      {.state = Thread::State::sleep,
+       .attempt = [=](Call& again) -> Wait::Result {
+         if (left(again) == 0) return 0;
+         // With no other thread, nothing but a signal can end it.
+         const bool hopeless = end == never || again.process.scheduler.live_threads() == 1;
+         again.thread.wait->deadline =
+             hopeless ? never : again.now() + again.process.timers.next_look(left(again));
+         return std::nullopt;
+       },
+       .finish =
+           [=](Call& again, std::int64_t result) {
+             if (result == -EINTR && !absolute && again.arg[3] != 0)
+               again.put(again.arg[3],
+                         time_until(again, end == never ? never : again.now() + left(again)));
+           }});
+}
+
 std::int64_t sys_clock_nanosleep(Call& call) {
   const int clock = call.integer(0);
-  origin_of(clock);
-  if (counts_cpu_time(clock)) return call.unsupported("sleeping on a CPU clock", EINVAL);
-  if ((call.integer(1) & TIMER_ABSTIME) != 0)
-    return sleep_until(call, deadline_at(call, call.arg[2], clock), 0);
+  const bool absolute = (call.integer(1) & TIMER_ABSTIME) != 0;
+  check_waitable(clock);
+  if (clock == CLOCK_THREAD_CPUTIME_ID) return -EOPNOTSUPP;
+  if (const CpuClock cpu = cpu_clock(call, clock)) return sleep_on_cpu_clock(call, cpu, absolute);
+  if (absolute) return sleep_until(call, deadline_at(call, call.arg[2], clock), 0);
   return sleep_until(call, deadline_after(call, call.arg[2]), call.arg[3]);
 }
 
@@ -105,9 +142,8 @@ int interval_timer(Call& call) {
   constexpr std::array signals{SIGALRM, SIGVTALRM, SIGPROF};
   const int which = call.integer(0);
   if (which < ITIMER_REAL || which > ITIMER_PROF) throw Errno{EINVAL};
-  call.process.timers.create(~which,
-                             {which == ITIMER_REAL ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID,
-                              {.number = signals[which], .code = SI_KERNEL}});
+  call.process.timers.create(~which, {which == ITIMER_REAL ? CpuClock() : CpuClock(0),
+                                      {.number = signals[which], .code = SI_KERNEL}});
   return ~which;
 }
 
@@ -135,25 +171,27 @@ std::int64_t sys_timer_create(Call& call) {
   };
   Timers& timers = call.process.timers;
   const int clock = call.integer(0);
-  origin_of(clock);
-  if (counts_cpu_time(clock) && clock != CLOCK_PROCESS_CPUTIME_ID)
-    return call.unsupported("a timer on a thread's CPU clock", EINVAL);
-  if (timers.count() >= most_timers) return -EAGAIN;
+  check_waitable(clock);
+  const CpuClock cpu = cpu_clock(call, clock);
+  if (timers.count() >= std::min(most_timers, call.process.signals.queue_limit)) return -EAGAIN;
   int id = 0;
   while (timers.exists(id)) ++id;
   const auto id_word = static_cast<std::uint64_t>(id);
   const Event event =
       call.arg[1] == 0 ? Event{id_word, SIGALRM, SIGEV_SIGNAL, 0} : call.get<Event>(call.arg[1]);
   const bool silent = event.how == SIGEV_NONE, directed = event.how == SIGEV_THREAD_ID;
+  if (!silent && !directed && event.how != SIGEV_SIGNAL && event.how != SIGEV_THREAD)
+    return -EINVAL;
   if (!silent && (event.signal < 1 || event.signal > Signals::last)) return -EINVAL;
   if (directed && call.process.scheduler.find(event.thread) == nullptr) return -EINVAL;
   call.put(call.arg[2], id);
-  timers.create(id, {clock,
+  timers.create(id, {cpu,
                      {.number = silent ? 0 : event.signal,
                       .code = SI_TIMER,
                       .subject = id_word,
                       .value = event.value},
-                     directed ? event.thread : 0});
+                     directed ? event.thread : 0,
+                     origin_of(clock)});
   return 0;
 }
 
@@ -164,16 +202,19 @@ int named_timer(const Call& call) {
 
 std::int64_t sys_timer_settime(Call& call) {
   const int id = named_timer(call);
+  if (call.arg[2] == 0) return -EINVAL;
   const auto [interval, first] = call.get<TimerTimes>(call.arg[2]);
+  const bool absolute = (call.integer(1) & TIMER_ABSTIME) != 0;
   Timers::Setting setting{to_cycles(call, interval), to_cycles(call, first)};
-  if ((call.integer(1) & TIMER_ABSTIME) != 0 && setting.left != 0) {
-    const int clock = call.process.timers.clock(id);
-    const Cycle at = to_cycles(call, first, origin_of(clock)), now = cycles_on(call, clock);
-    setting.left = at == never ? never : std::max(at, now + 1) - now;
-  }
+  if (absolute && setting.left != 0)
+    setting.left = std::max<Cycle>(to_cycles(call, first, call.process.timers.at(id).origin), 1);
   if (call.arg[3] != 0) put_timer(call, id, call.arg[3], 1);
-  call.process.timers.set(id, setting);
+  call.process.timers.set(id, setting, absolute);
   return 0;
+}
+
+std::int64_t sys_timer_getoverrun(Call& call) {
+  return call.process.timers.at(named_timer(call)).overruns;
 }
 
 std::int64_t sys_timer_gettime(Call& call) {
@@ -187,6 +228,11 @@ std::int64_t sys_timer_delete(Call& call) {
 }
 
 }  // namespace
+
+Cycle cycles_in(const Call& call, std::uint64_t seconds) {
+  return to_cycles(
+      call, {static_cast<std::int64_t>(std::min<std::uint64_t>(seconds, latest_second + 1)), 0});
+}
 
 Cycle deadline_after(Call& call, Address timespec) {
   const Cycle cycles = to_cycles(call, call.get<Timespec>(timespec));
@@ -214,6 +260,7 @@ std::span<const Syscall> time_calls() {
       {"timer_create", sys_timer_create},
       {"timer_settime", sys_timer_settime},
       {"timer_gettime", sys_timer_gettime},
+      {"timer_getoverrun", sys_timer_getoverrun},
       {"timer_delete", sys_timer_delete},
   });
   return calls;

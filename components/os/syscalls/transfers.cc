@@ -19,7 +19,7 @@ class Buffers {
   Buffers(const Call& call, std::vector<Piece> pieces, Access access) : pieces_(std::move(pieces)) {
     for (const Piece& piece : pieces_) {
       const Bytes wanted = std::min(piece.size, most_at_once - size_);
-      const Bytes allowed = call.process.memory.areas().allowed(piece.address, wanted, access);
+      const Bytes allowed = call.allowed(piece.address, wanted, access);
       size_ += allowed;
       if (allowed == wanted) continue;
       if (size_ == 0) throw Errno{EFAULT};
@@ -76,19 +76,29 @@ struct Transfer {
   }
 
   Wait::Result write(Call& call) {
-    std::vector<std::byte> bytes;
-    for (; done < buffers.size(); done += bytes.size()) {
-      if ((file->ready() & POLLERR) != 0) {
-        SignalInfo info = sent_by_process(SI_USER);
-        info.number = SIGPIPE;
-        call.process.signals.send(info, &call.thread);
-        return done != 0 ? static_cast<std::int64_t>(done) : -EPIPE;
-      }
-      bytes.resize(file->room(std::min(buffers.size() - done, chunk)));
-      if (bytes.empty()) return would_block(call);
+    return write_from(call, buffers.size(), [&](std::span<std::byte> bytes) {
       buffers.each(done, bytes,
                    [&](Address address, std::span<std::byte> part) { call.read(address, part); });
+    });
+  }
+
+  // Writes `size` bytes in all. `fill` supplies those that come after the ones `done`.
+  template <class Fill>
+  Wait::Result write_from(Call& call, Bytes size, Fill fill) {
+    if (size != 0 && file->inode->contents) {
       if ((file->flags & open_flag::append) != 0) position() = file->size();
+      if (position() > largest_offset - size) return -EINVAL;
+      size = fit_file_size(call, position(), size);
+    }
+    std::vector<std::byte> bytes;
+    for (; done < size; done += bytes.size()) {
+      if ((file->ready() & POLLERR) != 0) {
+        call.raise(SIGPIPE);
+        return done != 0 ? static_cast<std::int64_t>(done) : -EPIPE;
+      }
+      bytes.resize(file->room(std::min(size - done, chunk)));
+      if (bytes.empty()) return would_block(call);
+      fill(bytes);
       position() += file->write(position(), bytes);
       mark_modified(call, *file->inode);
     }
@@ -105,13 +115,16 @@ std::vector<Piece> pieces_of(Call& call) {
   if (call.arg[2] > most_pieces) throw Errno{EINVAL};
   std::vector<Piece> pieces(call.arg[2]);
   call.read(call.arg[1], std::as_writable_bytes(std::span(pieces)));
+  for (const Piece& piece : pieces) {
+    if (piece.size > largest_offset) throw Errno{EINVAL};
+  }
   return pieces;
 }
 
 std::int64_t transfer(Call& call, Direction direction, Layout layout, Start start) {
   const std::shared_ptr<OpenFile>& file = file_at(call, 0);
-  if (!(direction == out ? file->may_write() : file->may_read())) return -EBADF;
   if (start == offset && !file->seeks()) return -ESPIPE;
+  if (!(direction == out ? file->may_write() : file->may_read())) return -EBADF;
   Transfer state{
       file,
       {call, layout == scattered ? pieces_of(call) : std::vector<Piece>{{call.arg[1], call.arg[2]}},
@@ -126,24 +139,31 @@ std::int64_t transfer(Call& call, Direction direction, Layout layout, Start star
 }
 
 std::int64_t sys_sendfile(Call& call) {
-  OpenFile &to = *file_at(call, 0), &from = *file_at(call, 1);
-  if (!to.may_write() || !from.may_read()) return -EBADF;
-  // Callers fall back on read and write, which can wait for a pipe.
-  if (!from.seeks() || S_ISFIFO(to.inode->mode) || (to.flags & open_flag::append) != 0)
+  const std::shared_ptr<OpenFile>&to = file_at(call, 0), &from = file_at(call, 1);
+  const Address offset_at = call.arg[2];
+  const Bytes start = offset_at != 0 ? call.get<Bytes>(offset_at) : from->position;
+  if (!to->may_write() || !from->may_read()) return -EBADF;
+  if (!from->seeks()) return offset_at != 0 ? -ESPIPE : -EINVAL;
+  if (from->inode->is_folder() || start > largest_offset || (to->flags & open_flag::append) != 0)
     return -EINVAL;
-  const Bytes start = call.arg[2] != 0 ? call.get<Bytes>(call.arg[2]) : from.position;
-  std::vector<std::byte> bytes(std::min(call.arg[3], chunk));
-  bytes.resize(from.read(start, bytes));
-  if (bytes.empty()) return 0;
-  to.position += to.write(to.position, bytes);
-  mark_modified(call, *to.inode);
-  call.bill.cycles += divide_up(bytes.size(), sizeof(std::uint64_t));
-  if (call.arg[2] != 0) {
-    call.put(call.arg[2], start + bytes.size());
-  } else {
-    from.position += bytes.size();
-  }
-  return std::ssize(bytes);
+  // A device has no size, so it gives a short count.
+  std::byte probe{};
+  const Bytes available = !S_ISCHR(from->inode->mode) ? from->size() - std::min(from->size(), start)
+                                                      : chunk * from->read(start, {&probe, 1});
+  const Bytes size = std::min({size_at(call, 3), available, most_at_once});
+  const auto attempt = [=, state = Transfer{to, {call, {}, Access::read}}](Call& again) mutable {
+    // Into a pipe goes only what fits, once something does.
+    const Bytes room = state.file->room(size);
+    const Wait::Result result =
+        state.write_from(again, room != 0 ? room : size, [&](std::span<std::byte> bytes) {
+          from->read(start + state.done, bytes);
+          again.bill.cycles += divide_up(bytes.size(), sizeof(std::uint64_t));
+        });
+    if (state.done != 0 && offset_at != 0) again.put(offset_at, start + state.done);
+    if (state.done != 0 && offset_at == 0) from->position = start + state.done;
+    return result;
+  };
+  return call.wait({.state = Thread::State::file, .attempt = attempt, .restarts = true});
 }
 
 }  // namespace
