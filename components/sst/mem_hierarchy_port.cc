@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "components/sst/events.h"
+#include "components/sst/hierarchy_check.h"
 #include "components/sst/slots.h"
 
 namespace farside::sst {
@@ -44,16 +45,18 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
     return [this](const NodeContext& node) { return std::make_unique<Model>(*this, node); };
   }
 
-  // A memory that does not reach an address ignores an untimed read of it.
+  // A memory that does not reach an address ignores an untimed read of it. That shows even where
+  // check_routes cannot see.
   void init(unsigned phase) override {
     memory_->init(phase);
     if (phase == 0) {
       for (const Address line : {Address{0}, align_down(capacity_ - 1, line_)}) {
         memory_->sendUntimedData(new Memory::Read(line, line_));
+        ++ends_unreached_;
       }
     }
     while (const auto reply = std::unique_ptr<Memory::Request>(memory_->recvUntimedData())) {
-      ++ends_reached_;
+      --ends_unreached_;
     }
   }
 
@@ -64,14 +67,12 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   void complete(unsigned phase) override { memory_->complete(phase); }
   void finish() override { memory_->finish(); }
 
-  // memHierarchy aborts over these two mismatches in its own terms, and cannot be asked beforehand.
+  // Over a read that it cannot route, memHierarchy may abort before setup() reaches this node.
   void emergencyShutdown() override {
     static std::atomic_flag said;
-    const bool suspect = ends_reached_ < 2 || (was_used_ && !write_was_served_);
-    if (!suspect || said.test_and_set()) return;
+    if (ends_unreached_ == 0 || said.test_and_set()) return;
     std::cerr << concat("farside: ", getParentComponentName(),
-                        ": if memHierarchy raised that error, check its rules: ",
-                        ends_reached_ < 2 ? range_rule() : "the first cache must have L1=1", "\n");
+                        ": if memHierarchy raised that error, ", range_rule(capacity_), "\n");
   }
 
  private:
@@ -98,13 +99,8 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
       throw InputError("memory.line is ", line_, "B, but the cache_line_size below it is ", line,
                        "; give them the same");
     }
-    if (ends_reached_ < 2) throw InputError(range_rule());
-  }
-
-  std::string range_rule() const {
-    return concat("its memory must serve every address from 0 up to memory.size (",
-                  format_quantity(Quantity::size, capacity_),
-                  "); raise mem_size and addr_range_end, or lower memory.size");
+    check_routes(*memory_, capacity_, line_);
+    if (ends_unreached_ != 0) throw InputError(range_rule(capacity_));
   }
 
   void issue_at(Picoseconds time, const MemoryRequest& request) {
@@ -121,12 +117,10 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
       sent = new Memory::Read(request.line, line_);
     }
     if (request.client != nullptr) awaited_.emplace(sent->getID(), request);
-    was_used_ = true;
     memory_->send(sent);
   }
 
   void replied(Memory::Request* reply) {
-    write_was_served_ = write_was_served_ || dynamic_cast<Memory::WriteResp*>(reply) != nullptr;
     const auto entry = awaited_.extract(std::unique_ptr<Memory::Request>(reply)->getID());
     if (entry) inbox->memory_replied(*entry.mapped().client, entry.mapped().token);
   }
@@ -136,9 +130,7 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   std::unordered_map<Memory::Request::id_t, MemoryRequest> awaited_;
   Bytes line_ = 0;
   Bytes capacity_ = 0;
-  unsigned ends_reached_ = 0;
-  bool was_used_ = false;
-  bool write_was_served_ = false;
+  unsigned ends_unreached_ = 0;
 };
 
 }  // namespace farside::sst
