@@ -34,7 +34,7 @@ def main():
         for group in options.groups or groups:
             for row in importlib.import_module(f"bench_{group}").measure(rig):
                 print(row, flush=True)
-    print(f"\nBare Spike ran sortmix at {rig.spike_mips():.0f} MIPS.")
+        print(f"\nBare Spike ran sortmix at {rig.spike_mips():.0f} MIPS.")
     if not HAVE_SST:
         print("SST is not installed, so its rows are missing.")
 
