@@ -149,7 +149,11 @@ Decoded decode_system(Fields word) {
   if (word.bits == wrs_nto) return op(Kind::wait_for_store, 0, {});
   const bool reads_only = (word.funct3() & 2) != 0 && word.rs1() == 0;
   if (reads_only && word.csr() >= csr_cycle && word.csr() <= csr_instret) {
-    return op(Kind::counter, word.rd(), {});
+    Decoded decoded = op(Kind::counter, word.rd(), {});
+    // The time is read once every earlier result has come, as in a core that reads CSRs at commit.
+    // Otherwise a load whose value is used later would seem to take none.
+    if (word.csr() == csr_time) decoded.sources = ~std::uint64_t{1};
+    return decoded;
   }
   return op(Kind::csr, word.rd(), {word.funct3() < 4 ? word.rs1() : 0U});
 }

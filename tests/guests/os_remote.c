@@ -4,6 +4,7 @@
 #include <shmem.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 #include <xbgas.h>
 #include <xbrtime.h>
@@ -76,6 +77,27 @@ __attribute__((noinline)) static void stray_and_go_on(char** unused) {
   xbrtime_barrier();
 }
 
+static long nanoseconds(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_nsec;
+}
+
+// Prints the time of a load whose value is used before the clock is read, and of one used after.
+static void time_loads(char** unused) {
+  long times[2];
+  map_fresh_pages();
+  for (volatile int round = 0; first && round < 4; ++round) {
+    const int late = round % 2;
+    const long began = nanoseconds();
+    long value = xbgas_load64(TARGET, pages);
+    if (!late) __asm__ volatile("addi %0, %0, 1" : "+r"(value));
+    times[late] = nanoseconds() - began;
+    __asm__ volatile("addi %0, %0, 1" : "+r"(value));
+  }
+  if (first) printf("%ld %ld\n", times[0], times[1]);
+}
+
 static atomic_int stage;
 
 static void* spin(void* unused) {
@@ -115,6 +137,7 @@ int main(int argc, char** argv) {
   CASE(fresh);
   CASE(contend);
   CASE(ping_pong);
+  CASE(time_loads);
   CASE(shoot_down);
   CASE(stray);
   CASE(stray_and_go_on);

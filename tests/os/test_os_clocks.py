@@ -23,6 +23,15 @@ def test_reading_a_clock_needs_no_system_call(run, clocks):
     assert total(result, "core.instructions", "reads") < 200 * 80
 
 
+@pytest.mark.parametrize("timing", ["inorder", "none"])
+def test_a_clock_is_read_only_after_earlier_loads_have_come(run, guest, timing):
+    program = guest("os_remote.c", "-g")
+    said = run(program, "time_loads", nodes=2, settings={"core.timing": timing}).stdout()
+    used_before, used_after = map(int, said.split())
+    assert used_after == pytest.approx(used_before, abs=20)
+    assert used_before > 100
+
+
 def test_a_core_that_cannot_run_the_vdso_is_not_offered_it(run, clocks):
     settings = {"node.cores": 2, "core.isa": "rv64gc rv64iafdc"}
     assert run(clocks, "machine", settings=settings).stdout().split()[0] == "0"

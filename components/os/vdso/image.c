@@ -1,7 +1,8 @@
 // The vDSO's code, which runs in the guest. It has the functions of Linux's on RISC-V.
 //
 // The time counter counts nanoseconds since boot, and nothing adjusts the clocks. So Linux's page
-// of scale factors is not needed, nor the sequence lock and the fences that guard it.
+// of scale factors is not needed, nor the sequence lock and the fences that guard it. Here rdtime
+// itself waits for earlier loads.
 #include "clocks.h"
 
 #define BILLION 1000000000UL
