@@ -49,6 +49,8 @@ def of_format_1(folder: Path, summary: Mapping[str, Any]) -> dict[str, int]:
     needed = []
     if summary["status"] != "interrupted" and HOSTS_FAULT not in summary["message"]:
         needed = ["stats.csv", "functions.csv", *["links.csv"] * (summary["engine"] == "embedded")]
+        if any(folder.glob("sst_[0-9]*.csv")):
+            needed += [f"sst_{rank}.csv" for rank in range(summary.get("ranks") or 0)]
     faults = {name: "is missing" for name in needed if not (folder / name).is_file()}
 
     tables = ["stats.csv", "functions.csv", "links.csv", "sst.csv", "sst_[0-9]*.csv"]

@@ -13,6 +13,7 @@ import pytest
 
 import farside
 from farside import analysis
+from farside.analysis.energy_costs import read_costs
 from farside.analysis.reports import report
 
 FORMAT_1 = Path(__file__).with_name("format1")
@@ -175,6 +176,22 @@ def test_a_run_of_format_1_opens_whole():
     assert analysis.functions(folder)["cycles"].sum() == 114_219 + 88_080
     sent = {row[0]: row[5] for row in written if row[1:5] == ["nic", 0, "all", "bytes_sent"]}
     assert analysis.traffic(folder).sum(axis=1).to_dict() == sent
+
+
+def test_a_run_of_format_1_on_two_ranks_of_sst_opens_whole():
+    folder = copy_of(FORMAT_1 / "sst")
+    for read in RUN_READERS:
+        read(folder)
+    stats = farside.Result(folder).stats
+    of_sst = stats["unit"].str.match("merlin|memhierarchy")
+    sums = [row[6] for row in rows_of(folder / "sst_0.csv", folder / "sst_1.csv")]
+    assert sorted(stats["value"][of_sst]) == sorted(sums)
+    assert len(stats) == 630  # As 0.1.0 itself read it.
+    lines = stats["value"][stats["unit"] == "memhierarchy_dram"].sum()
+    costs = read_costs().set_index("statistic")["picojoules"]
+    assert analysis.energy(folder)["dram"][0] == pytest.approx(lines * costs["dram.reads"] * 1e-12)
+    (folder / "sst_1.csv").unlink()
+    refused_by_all(RUN_READERS, folder, "sst_1.csv is missing")
 
 
 def test_a_sweep_of_format_1_opens_whole(cli):
