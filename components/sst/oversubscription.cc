@@ -3,10 +3,8 @@
 #include "components/sst/sst.h"
 
 #include <sched.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <thread>
@@ -52,9 +50,7 @@ bool yield_while_waiting() {
   int is_initialised = 0;  // It is not under sst-info.
   if (poll_with != nullptr) mpi_function<int*>("MPI_Initialized")(&is_initialised);
   const Poll yield = [](void*) {
-    // Linux often gives the core straight back after sched_yield, and pads a sleep by 50 us.
-    [[maybe_unused]] static const int padding = prctl(PR_SET_TIMERSLACK, 1000);
-    std::this_thread::sleep_for(std::chrono::microseconds(10));
+    sched_yield();
     return simulation_is_over() ? 1 : 0;
   };
   return is_initialised != 0 && poll_with(yield, nullptr, no_stream) == 0;

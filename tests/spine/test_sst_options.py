@@ -11,7 +11,7 @@ from support import BUILTIN, simulated
 pytestmark = pytest.mark.sst
 SCRIPT = f"""
 import farside, sst
-farside.Cluster(4, settings={BUILTIN}).build("gups", [4, 10], out="out")
+farside.Cluster(2, settings={BUILTIN}).build("gups", [4, 10], out="out")
 """
 
 
@@ -74,8 +74,9 @@ def test_farside_runs_only_the_threads_that_have_cores(run, capsys):
 @pytest.mark.usefixtures("one_core")
 def test_ranks_that_share_a_core_hand_it_over(sst, run):
     """With more ranks than components, so that some have none."""
-    done = sst(SCRIPT, ranks=6)
+    done = sst(SCRIPT, ranks=5)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert ("warning: 5 ranks share" in done.stderr) == (os.cpu_count() < 5)
     result = farside.Result("out")
-    assert result.summary["ranks"] == 6
-    assert simulated(result) == simulated(run("gups", 4, 10, nodes=4))
+    assert result.summary["ranks"] == 5
+    assert simulated(result) == simulated(run("gups", 4, 10, nodes=2))
