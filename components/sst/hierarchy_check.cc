@@ -102,7 +102,7 @@ class RoutingTables {
       text += concat(text.empty() ? "" : " and ", next, " (", hex(range.start), " to ", hex(last));
       if (range.interleaveSize != 0)
         text += concat(", ", range.interleaveSize, "B in every ", range.interleaveStep, "B");
-      text += ")";
+      text += ')';
     }
     return text.empty() ? "no memory at all" : text;
   }

@@ -28,14 +28,14 @@ namespace {
 bool simulation_is_over() { return !simulations_begun.empty() && simulations_running.empty(); }
 
 // As the `mpirun` of MPICH and its relatives says. Open MPI's ranks yield by themselves.
-long ranks_on_this_host() {
+long ranks_on_this_host() noexcept {
   const char* const count = std::getenv("MPI_LOCALNRANKS");  // NOLINT(concurrency-mt-unsafe)
   return count != nullptr ? std::strtol(count, nullptr, 10) : 1;
 }
 
-long cores_of_host() { return sysconf(_SC_NPROCESSORS_ONLN); }
+long cores_of_host() noexcept { return sysconf(_SC_NPROCESSORS_ONLN); }
 
-long cores_of_rank() {
+long cores_of_rank() noexcept {
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                              : cores_of_host();
@@ -43,7 +43,7 @@ long cores_of_rank() {
 
 // MPICH 4.3 calls a function of ours each time that a waiting rank polls, until that returns 1.
 // MPI_Finalize waits for it to do so.
-bool yield_while_waiting() {
+bool yield_while_waiting() noexcept {
   constexpr int no_stream = 0x3c000000;
   using Poll = int (*)(void*);
   const auto poll_with = mpi_function<Poll, void*, int>("MPIX_Async_start");

@@ -45,8 +45,8 @@ static void act(const char* verb, const char* word) {
     fclose(file);
     print_file(path, "r");
   }
-  for (int left = strcmp(verb, "probe") == 0 ? atoi(word) : 0; left > 0; --left) {
-    snprintf(name, sizeof name, "%d", left);
+  for (long left = strcmp(verb, "probe") == 0 ? strtol(word, NULL, 10) : 0; left > 0; --left) {
+    snprintf(name, sizeof name, "%ld", left);
     if (access(name, F_OK) == 0) puts(name);
   }
 }
