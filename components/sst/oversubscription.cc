@@ -3,8 +3,11 @@
 #include "components/sst/sst.h"
 
 #include <sched.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <thread>
@@ -41,6 +44,21 @@ long cores_of_rank() noexcept {
                                                              : cores_of_host();
 }
 
+// Yielding is the quickest way to another rank, but hands any other program a whole time slice. So
+// after a yield that took long, the rank naps for a while instead.
+void give_way() {
+  using namespace std::chrono_literals;
+  using HostClock = std::chrono::steady_clock;
+  static HostClock::time_point nap_until;
+  const HostClock::time_point start = HostClock::now();
+  if (start < nap_until) return std::this_thread::sleep_for(10us);
+  sched_yield();
+  const HostClock::duration lost = HostClock::now() - start;
+  if (lost < 1ms) return;
+  prctl(PR_SET_TIMERSLACK, 1000);  // Or Linux would pad each nap by 50 us.
+  nap_until = start + lost + std::min<HostClock::duration>(10 * lost, 50ms);
+}
+
 // MPICH 4.3 calls a function of ours each time that a waiting rank polls, until that returns 1.
 // MPI_Finalize waits for it to do so.
 bool yield_while_waiting() noexcept {
@@ -50,7 +68,7 @@ bool yield_while_waiting() noexcept {
   int is_initialised = 0;  // It is not under sst-info.
   if (poll_with != nullptr) mpi_function<int*>("MPI_Initialized")(&is_initialised);
   const Poll yield = [](void*) {
-    sched_yield();
+    give_way();
     return simulation_is_over() ? 1 : 0;
   };
   return is_initialised != 0 && poll_with(yield, nullptr, no_stream) == 0;
