@@ -24,6 +24,8 @@ struct Fields {
   constexpr std::uint8_t rs1() const { return at(19, 15); }
   constexpr std::uint8_t rs2() const { return at(24, 20); }
   constexpr std::uint8_t rs3() const { return at(31, 27); }
+  // Its opcode is LOAD-FP or STORE-FP.
+  constexpr bool is_float_or_vector_access() const { return opcode() == 0x07 || opcode() == 0x27; }
   constexpr bool acquire() const { return at(26, 26) != 0; }
   constexpr bool release() const { return at(25, 25) != 0; }
   constexpr unsigned csr() const { return bits >> 20; }

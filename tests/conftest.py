@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import farside
-from support import FARSIDE, HAVE_SST, compile_guest, sst_command, sst_environment
+from support import FARSIDE, HAVE_SST, ROOT, compile_guest, sst_command, sst_environment
 
 pytest.register_assert_rewrite("pins")
 
@@ -70,6 +70,24 @@ def guest(tmp_path_factory):
     def compile_once(name, *options):
         if (name, options) not in built:
             built[name, options] = compile_guest(name, options, tmp_path_factory.mktemp("guest"))
+        return built[name, options]
+
+    return compile_once
+
+
+@pytest.fixture(scope="session")
+def gcc_guest(tmp_path_factory):
+    """gcc_guest("name.c", *options) is `guest` with GCC and glibc, and without -static."""
+    built = {}
+
+    def compile_once(name, *options):
+        if (name, options) not in built:
+            source = ROOT / "tests" / "guests" / name
+            driver = "riscv64-linux-gnu-" + ("g++" if source.suffix == ".cc" else "gcc")
+            program = built[name, options] = tmp_path_factory.mktemp("gcc") / source.stem
+            include = f"-I{ROOT / 'workloads' / 'include'}"
+            command = [driver, "-O1", "-w", include, source, *options, "-o", program]
+            subprocess.run(command, check=True)
         return built[name, options]
 
     return compile_once

@@ -34,7 +34,8 @@ class Port {
     Replies replies(domain_.node.timeline);
     for (Address line = align_down(physical, line_size); line < physical + size;
          line += line_size) {
-      const Cycle done = memory.access({line, write, issued++, &replies});
+      const bool whole_line = write && covers(physical, size, line, line_size);
+      const Cycle done = memory.access({line, write, issued++, &replies, 0, whole_line});
       if (done == unknown) {
         ++replies.due;
       } else {

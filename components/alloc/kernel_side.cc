@@ -114,8 +114,8 @@ Cycle ValinorEngine::clear_pool() {
   zeroer_.all_cleared();
   const Geometry& geometry = *settings_.geometry;
   stats_.lines_installed += settings_.pool / geometry.line;
-  const double seconds =
-      static_cast<double>(settings_.pool) / static_cast<double>(geometry.dram.bytes_per_second);
+  const double seconds = static_cast<double>(settings_.pool) /
+                         static_cast<double>(geometry.dram.peak_bytes_per_second());
   return node_.clock.cycle_at(static_cast<Picoseconds>(seconds * 1e12));
 }
 

@@ -20,7 +20,8 @@ struct Layout {
       : frames(settings.pool / page_size), local_size((Bytes{1} << 20) + 64 * frames) {
     const Geometry& geometry = *settings.geometry;
     // The pool starts in the first bank.
-    const Bytes alignment = std::max(huge_page_size, geometry.dram.banks * geometry.dram.row);
+    const Bytes alignment =
+        std::max(huge_page_size, geometry.dram.banks_in_channel() * geometry.dram.row_span());
     pool = align_down(geometry.memory - std::min(geometry.memory, settings.pool), alignment);
     if (pool < align_up(local_size, page_size) + tree_size + huge_page_size) {
       throw InputError("alloc.pool: ", format_quantity(Quantity::size, settings.pool),

@@ -16,33 +16,35 @@ constexpr std::uint64_t at_least_one(std::uint64_t count) {
 }  // namespace
 
 Telemetry::Telemetry(const Geometry& geometry, Clock clock)
-    : frames_per_row(at_least_one(geometry.dram.row / page_size)),
-      banks(at_least_one(geometry.dram.banks * geometry.dram.row / page_size / frames_per_row)),
+    : frames_per_row(at_least_one(geometry.dram.row_span() / page_size)),
+      banks(at_least_one(geometry.dram.banks_in_channel() * geometry.dram.row_span() / page_size /
+                         frames_per_row)),
       colours(at_least_one(geometry.l2.capacity / geometry.l2.ways / page_size)),
       line_(geometry.line),
       ways_(geometry.l2.ways),
       sets_(at_least_one(geometry.l2.capacity / ways_ / line_)),
-      lines_per_cycle_(static_cast<double>(geometry.dram.bytes_per_second) * 1e-12 *
+      lines_per_cycle_(static_cast<double>(geometry.dram.peak_bytes_per_second()) * 1e-12 *
                        static_cast<double>(clock.period()) / static_cast<double>(line_)) {}
 
 Cycle Telemetry::access(const MemoryRequest& request) {
   if (!tags_.empty()) {
     catch_up(request.issued);
-    look_up(request.line, request.write);
+    look_up(request);
   }
   return below_->access(request);
 }
 
-void Telemetry::look_up(Address line, bool write) {
+void Telemetry::look_up(const MemoryRequest& request) {
+  const Address line = request.line;
   const std::span<std::uint64_t> set(&tags_[line / line_ % sets_ * ways_], ways_);
   auto way = std::ranges::find_if(set, [&](auto tag) { return (tag & ~dirty) == line + present; });
   if (way == set.end()) {
     if (*--way == 0) ++lines_held_[line / page_size % colours];
     if ((*way & dirty) != 0) count(*way);
-    count(line);
+    if (!request.whole_line) count(line);
     *way = line + present;
   }
-  if (write) *way |= dirty;
+  if (request.write) *way |= dirty;
   std::rotate(set.begin(), way, way + 1);
 }
 

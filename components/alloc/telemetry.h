@@ -20,7 +20,8 @@ class Telemetry final : public MemoryPort {
   Cycle access(const MemoryRequest& request) override;
 
   // A frame's bank is frame / frames_per_row % banks, and its colour is frame % colours. Where rows
-  // are smaller than a frame, a "bank" is the group of banks that a frame spans.
+  // are smaller than a frame or there are several channels, a "bank" is the group of banks that a
+  // frame spans. Banks are counted through all the ranks.
   const std::uint64_t frames_per_row, banks, colours;
 
   // DRAM accesses of late.
@@ -32,7 +33,7 @@ class Telemetry final : public MemoryPort {
 
  private:
   void catch_up(Cycle now);
-  void look_up(Address line, bool write);
+  void look_up(const MemoryRequest& request);
   void count(Address line) { ++loads_[line / page_size / frames_per_row % banks]; }
 
   MemoryPort* below_ = nullptr;

@@ -31,10 +31,12 @@ Task<Cycle> WorkQueue::serve(const Work& work) {
 
 void WorkQueue::issue(const Work::Step& step) {
   MemoryClient* const client = step.kind == Work::Kind::posted_write ? nullptr : this;
+  const bool write = step.kind != Work::Kind::read;
   Cycle issued = now_;
   for (Address line = align_down(step.physical, line_); line < step.physical + step.size;
        line += line_) {
-    const Cycle done = memory_->access({line, step.kind != Work::Kind::read, issued++, client});
+    const bool whole_line = write && covers(step.physical, step.size, line, line_);
+    const Cycle done = memory_->access({line, write, issued++, client, 0, whole_line});
     if (client == nullptr) continue;
     if (done == unknown) {
       ++replies_due_;

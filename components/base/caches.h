@@ -28,6 +28,8 @@ class Cache {
   virtual void count_hits(std::uint64_t reads, std::uint64_t writes) = 0;
   // Makes and counts any access within one line.
   virtual Outcome access(Address physical, bool write, Cycle now) = 0;
+  // The same for a write of the whole line, which fetches nothing if it misses.
+  virtual Outcome overwrite(Address physical, Cycle now) = 0;
   // When every miss and buffered store so far is done, perhaps `unknown`.
   virtual Cycle drained() const = 0;
   // Evict every line of the set that holds `physical`, or of the whole cache.

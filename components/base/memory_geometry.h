@@ -35,11 +35,21 @@ struct CacheShapes : Params {
   std::array<CacheShape, 3> all() const { return {l1i, l1d, l2}; }
 };
 
-// Consecutive rows lie in consecutive banks.
+// From the lowest bits of a line's number up: channel, column, bank group, bank, rank and row. So
+// consecutive lines lie in consecutive channels, and a stream changes bank group with each row.
 struct DramShape : Params {
-  std::uint64_t banks = count("dram.banks", "16", {1, 1024, true}, "Banks");
-  Bytes row = size("dram.row", "8KiB", {128, 1 << 20, true}, "Bytes in a row");
-  std::uint64_t bytes_per_second = bandwidth("dram.bandwidth", "19.2GB/s", "Of the data bus");
+  std::uint64_t channels =
+      count("dram.channels", "1", {1, 64, true}, "Channels, each with its own controller and bus");
+  std::uint64_t ranks = count("dram.ranks", "1", {1, 16, true}, "Ranks on each channel");
+  std::uint64_t banks = count("dram.banks", "16", {1, 1024, true}, "Banks in each rank");
+  Bytes row = size("dram.row", "8KiB", {128, 1 << 20, true}, "Bytes in a row of one bank");
+  std::uint64_t bytes_per_second =
+      bandwidth("dram.bandwidth", "19.2GB/s", "Of each channel's data bus");
+
+  std::uint64_t banks_in_channel() const { return ranks * banks; }
+  // The consecutive addresses that lie in one row of each channel.
+  Bytes row_span() const { return channels * row; }
+  std::uint64_t peak_bytes_per_second() const { return channels * bytes_per_second; }
 };
 
 }  // namespace farside

@@ -26,13 +26,23 @@ struct MemoryRequest {
   Cycle issued;
   MemoryClient* client = nullptr;  // Null if nobody waits, as for a write-back.
   std::uint32_t token = 0;
+  bool whole_line = false;  // A write of every byte, for which nothing need be fetched.
 };
+
+// Whether `size` bytes from `begin` include all of a line.
+constexpr bool covers(Address begin, Bytes size, Address line, Bytes line_size) {
+  return begin <= line && line + line_size <= begin + size;
+}
 
 class MemoryPort {
  public:
   virtual ~MemoryPort() = default;
   // Returns the cycle of completion, or `unknown` if the client will be called instead.
   virtual Cycle access(const MemoryRequest& request) = 0;
+  // Ends fast-forwarding, during which a model may do no more than keep its cache warm.
+  virtual void begin_timing() {}
+  // The node's first region begins, which should not depend on how its set-up was timed.
+  virtual void reset_dram(Cycle /*now*/) {}
 };
 
 // What every model on either side of the port must agree on.

@@ -1,12 +1,12 @@
 // A node's one event queue, ordered by time, unit and sequence. There is no per-cycle clock.
 //
 // The engine activates a node at shared boundaries, and the node runs everything up to the next
-// one. An arrival acts one NIC latency late, so a step up to that latency is exact for one hart.
-// A node that has long been quiet takes longer steps, up to `node.quantum` and never more than
-// 1/256 of its quiet time, which bounds how late its hart can notice an arrival.
+// one. An arrival acts one NIC latency late, so a step up to that latency misses nothing.
 //
-// now() is the time of the running activity. It can go back within a step: harts take turns to
-// run through it, and an arrival is served at its own time even if a hart has run past it.
+// Within a step, a hart runs ahead of the other harts by at most `lead`, and only over what they
+// cannot observe. Before anything else it must reach() the cycle, or wait until() it.
+//
+// now() is the time of the running activity. It goes back when harts take turns.
 #pragma once
 
 #include <algorithm>
@@ -26,21 +26,32 @@ enum class Unit : std::uint8_t { arrival, nic, os, core };
 class Timeline {
  public:
   struct Steps {
-    Cycle exact;    // The NIC's latency.
-    Cycle quantum;  // The longest step.
-    Cycle limit;    // Nothing happens at or after this cycle.
+    Cycle length;
+    Cycle lead;   // `never` for a node with one hart.
+    Cycle limit;  // Nothing happens at or after this cycle.
   };
 
-  explicit Timeline(Steps steps)
-      : steps_{std::min(steps.exact, steps.quantum), steps.quantum, steps.limit} {}
+  explicit Timeline(Steps steps) : steps_(steps) {}
 
   Cycle now() const { return now_; }
   // Whose activity is running.
   Unit unit() const { return unit_; }
   // When the running activation began, which is the engine's own time.
   Cycle engine_now() const { return engine_now_; }
-  // A hart may issue instructions before this cycle.
-  Cycle hart_limit() const { return std::min(horizon_, devices_.next); }
+  // The running hart may issue instructions before this cycle. It falls as events are added.
+  const Cycle& hart_limit() const { return hart_limit_; }
+  Cycle lead() const { return steps_.lead; }
+  // When the next unit other than a hart acts, or `never`.
+  Cycle next_device_event() const { return devices_.next; }
+
+  // Moves the running hart on to `cycle`, unless anything else must come first.
+  bool reach(Cycle cycle) {
+    if (cycle >= hart_limit_ || !precedes_harts(cycle)) return false;
+    // Another hart may be waiting for a reply that comes sooner.
+    if (steps_.lead != never && cycle >= start_limit()) return false;
+    now_ = std::max(now_, cycle);
+    return true;
+  }
 
   // Calls `(object->*Method)(argument)` at `cycle`.
   template <auto Method, class Object>
@@ -69,20 +80,19 @@ class Timeline {
     return Awaiter{*this, std::max(cycle, now_)};
   }
 
-  // Returns to exact steps, because the node is exchanging packets or its cores may be sharing.
-  void stay_exact() {
-    quiet_since_ = engine_now_;
-    if (step_ == steps_.exact) return;
-    step_ = steps_.exact;
-    horizon_ = std::min(horizon_, (engine_now_ / step_ + 1) * step_);
+  // While a reply of unknown time is due, no event starts ahead of the engine's time. Nor does a
+  // hart run ahead of a device that may be waiting for one.
+  void expect_reply() {
+    ++replies_due_;
+    device_waits_ = device_waits_ || unit_ < Unit::core;
+    limit_harts();
+  }
+  void got_reply() {
+    if (--replies_due_ == 0) device_waits_ = false;
   }
 
-  // While a reply of unknown time is due, no event starts ahead of the engine's time.
-  void expect_reply() { ++replies_due_; }
-  void got_reply() { --replies_due_; }
-
   // Stops the node for good, even in the middle of an activation.
-  void halt() { steps_.limit = horizon_ = 0; }
+  void halt() { steps_.limit = horizon_ = hart_limit_ = 0; }
 
   // For the node: catch up with the engine, before a delivery or an activation.
   void enter(Cycle engine_now) { now_ = engine_now_ = engine_now; }
@@ -118,6 +128,21 @@ class Timeline {
     const std::uint64_t order = std::uint64_t{static_cast<std::uint8_t>(unit)} << unit_shift;
     queue.events.push({cycle, order | sequence_++, action, object, argument});
     queue.next = std::min(queue.next, cycle);
+    limit_harts();
+  }
+
+  void limit_harts() {
+    const Cycle replies = replies_due_ == 0 ? never : engine_now_ + 1;
+    hart_limit_ = std::min({horizon_, devices_.next, device_waits_ ? replies : never});
+    if (steps_.lead == never) return;
+    const Cycle slowest = std::min(harts_.next, replies);
+    if (slowest < hart_limit_) hart_limit_ = std::min(hart_limit_, slowest + steps_.lead);
+  }
+
+  // Whether the running unit's event at this cycle would come before every queued hart's.
+  bool precedes_harts(Cycle cycle) const {
+    if (cycle != harts_.next) return cycle < harts_.next;
+    return static_cast<std::uint8_t>(unit_) < harts_.events.top().order >> unit_shift;
   }
 
   Cycle start_limit() const {
@@ -125,23 +150,22 @@ class Timeline {
   }
 
   bool skip_to(Cycle cycle) {
-    if (cycle >= std::min(start_limit(), devices_.next)) return false;
-    if (unit_ < Unit::core && cycle > harts_.next) return false;
+    if (cycle >= std::min(start_limit(), devices_.next) || !precedes_harts(cycle)) return false;
     now_ = cycle;
     return true;
   }
 
   Steps steps_;
-  Cycle step_ = steps_.exact;
   Cycle now_ = 0;
   Cycle engine_now_ = 0;
   Cycle horizon_ = 0;
-  Cycle quiet_since_ = 0;
+  Cycle hart_limit_ = 0;
   std::uint64_t sequence_ = 0;
   unsigned replies_due_ = 0;
+  bool device_waits_ = false;
   Unit unit_ = Unit::os;
   Queue devices_;
-  Queue harts_;  // Kept apart so that one hart does not cut another's turn short.
+  Queue harts_;  // Kept apart, since a hart may pass these.
 };
 
 // Where one coroutine sleeps until it is notified. The sleeper rechecks what it was waiting for.

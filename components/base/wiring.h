@@ -22,6 +22,8 @@
 
 namespace farside {
 
+class PageSharing;
+
 // Shared by every unit of a node.
 struct NodeContext {
   NodeId id;
@@ -35,8 +37,9 @@ struct MmuWiring {
   NodeContext node;
   AddressSpace& space;
   CoreId core;
-  isa::Hart* hart;           // Null unless it is a core's MMU.
-  bool for_vectors = false;  // It is private to the core's vector unit.
+  isa::Hart* hart;                 // Null unless it is a core's MMU.
+  bool for_vectors = false;        // It is private to the core's vector unit.
+  PageSharing* sharing = nullptr;  // Null for the NIC, and in a node with one core.
 };
 
 struct VectorWiring {
@@ -107,7 +110,17 @@ auto factory_of(Config& config) {
   };
 }
 
-// A NIC's latency also sets the node's exact step, so both read this.
+// How much of a run is timed. The node, its cores and its memory all read this.
+struct TimingMode : Params {
+  bool timed = !choice<bool>("core.timing", {"inorder", "none"},
+                             "none: one cycle an instruction, with no caches, TLBs or kernel time");
+  bool fast_forward =
+      flag("core.fast_forward",
+           "Only warm the caches, TLBs and predictors until any node begins a region", if_timed) &&
+      timed;
+};
+
+// A NIC's latency also sets the node's step, so both read this.
 struct NicLatency : Params {
   Cycle value = cycles("nic.latency", "64", {1, 1'000'000},
                        "Through the NIC, for each packet sent and each received (an assumption)");

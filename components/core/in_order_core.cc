@@ -23,7 +23,8 @@ Unit unit_of(CoreId core) { return static_cast<Unit>(static_cast<CoreId>(Unit::c
 }  // namespace
 
 InOrderCore::InOrderCore(const Settings& settings, const CoreWiring& wiring)
-    : timed_(settings.timing == Settings::Timing::inorder && !settings.fast_forward),
+    : timed_(settings.mode.timed),
+      fast_forward_(settings.mode.fast_forward),
       hart_(wiring.hart),
       mmu_(wiring.mmu),
       l1i_(wiring.l1i),
@@ -56,10 +57,10 @@ Task<> InOrderCore::live() {
       co_await take_turn();
       continue;
     }
-    const Cycle limit = timeline_.hart_limit();
+    const Cycle& limit = timeline_.hart_limit();
     const Stop stop = traced ? run_traced(limit) : run(limit);
     hart_.pc = pc_;
-    if (stop == Stop::limit) continue;
+    if (stop == Stop::limit || stop == Stop::order) continue;
     co_await timeline_.until(now_);
     if (interrupted_ && stop != Stop::trap && stop != Stop::vector) continue;
     switch (stop) {
@@ -154,7 +155,8 @@ Task<> InOrderCore::pay(const Bill& bill) {
     stats_.kernel_instructions += divide_up(traffic.size, sizeof(std::uint64_t));
     for (Address at = traffic.physical; at < end;) {
       const Address next = std::min(end, align_down(at, l1d_.line) + l1d_.line);
-      const Cycle arrives = co_await touch(l1d_, at, traffic.write, Stall::os);
+      const Cycle arrives = co_await touch(l1d_, at, traffic.write, Stall::os,
+                                           traffic.write && next - at == l1d_.line);
       if (!traffic.write) co_await await_line(l1d_, arrives, Stall::os);
       stall(Stall::os, now_ + divide_up(next - at, sizeof(std::uint64_t)));
       at = next;
@@ -181,7 +183,17 @@ void InOrderCore::interrupt() {
   if (asleep_ == Stall::wait || asleep_ == Stall::idle) wakeup_.notify(timeline_.now());
 }
 
+// An interrupt from another core takes as long to arrive as this one may have run ahead.
 void InOrderCore::steal(Cycle cycles) {
+  if (timeline_.unit() < Unit::core || timeline_.unit() == unit_of(wiring_.id)) {
+    take_interrupt(cycles);
+  } else {
+    timeline_.at<&InOrderCore::take_interrupt>(timeline_.now() + timeline_.lead(), Unit::os, this,
+                                               cycles);
+  }
+}
+
+void InOrderCore::take_interrupt(Cycle cycles) {
   if (asleep_ == Stall::wait || asleep_ == Stall::idle) return;
   stolen_ += cycles;
   interrupted_ = true;

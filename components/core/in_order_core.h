@@ -7,6 +7,10 @@
 //                  atomics, fences and xBGAS instructions (special_ops.cc).
 // A vector instruction is a single op, and needs a coroutine only to wait (vector_ops.cc).
 // in_order_core.cc ties them to the timeline and the kernel.
+//
+// Only an access that hits both inline look-ups runs ahead of the node's other cores. Any other
+// first reaches its cycle on the timeline. While fast-forwarding, no access waits for that, and a
+// load that misses the L1 takes a hit's time.
 #pragma once
 
 #include <memory>
@@ -28,13 +32,7 @@ class InOrderCore final : public Core,
  public:
   // Latencies run from issue to the first dependent issue. Those not assumed are CVA6's.
   struct Settings : Params {
-    enum class Timing : std::uint8_t { inorder, none };
-
-    Timing timing =
-        choice<Timing>("core.timing", {"inorder", "none"},
-                       "none: one cycle an instruction, with no caches, TLBs or kernel time");
-    bool fast_forward = flag("core.fast_forward",
-                             "Run without timing until the node's first region begins", if_timed);
+    TimingMode mode = nested<TimingMode>();
     isa::xbgas::Dialect dialect = nested<DialectChoice>().value;
     Cycle multiply =
         cycles("core.latency.multiply", "2", {1, 1000}, "Integer multiply, pipelined", if_timed);
@@ -66,7 +64,7 @@ class InOrderCore final : public Core,
   void interrupt() override;
   void steal(Cycle cycles) override;
   void forget_code() override;
-  void begin_timing() override { timed_ = settings_.timing == Settings::Timing::inorder; }
+  void begin_timing() override { fast_forward_ = false; }
   void settle(Cycle cycle) override;
   Cycle cycle() const override { return now_; }
   std::uint64_t instructions() const override {
@@ -75,7 +73,7 @@ class InOrderCore final : public Core,
 
  private:
   // Why the pipeline handed back to the coroutines.
-  enum class Stop : std::uint8_t { limit, fetch, operand, access, special, vector, trap };
+  enum class Stop : std::uint8_t { limit, order, fetch, operand, access, special, vector, trap };
 
   class VectorRequester;
 
@@ -89,18 +87,19 @@ class InOrderCore final : public Core,
   };
 
   // pipeline.cc
-  Stop run(Cycle limit);
-  Stop run_timed(Cycle limit);
-  Stop run_untimed(Cycle limit);
-  void run_whole_blocks(Cycle limit);
-  std::optional<Stop> run_single_ops(Cycle limit);
+  Stop run(const Cycle& limit);
+  Stop run_timed(const Cycle& limit);
+  Stop run_untimed(const Cycle& limit);
+  void run_whole_blocks(const Cycle& limit);
+  std::optional<Stop> run_single_ops(const Cycle& limit);
   bool fetch_hits(const Block& block, Cycle now);
   bool first_fetch_hits(const Block& block, Cycle now);
   void collect_visits();
   bool keeps_time(const Op& op, Cycle now);
   bool keeps_time_slowly(const Op& op, Cycle now);
   bool translate_quickly(Address& address, const Op& op, Cycle now);
-  bool start_access(const Op& op);
+  std::optional<Stop> start_access(const Op& op);
+  bool in_order(Cycle now) { return fast_forward_ || timeline_.reach(now); }
   const Block* leave(const Block& block, Address next_pc, Cycle& now);
   void predicted(bool wrongly, Cycle& now);
   const Block* successor(const Block& block, bool taken, Address next_pc, Cycle now);
@@ -114,6 +113,7 @@ class InOrderCore final : public Core,
   Task<> take_trap(isa::Trap trap);
   Task<> pay(const Bill& bill);
   Task<> sleep(Stall cause);
+  void take_interrupt(Cycle cycles);
   void go_to(Address pc);
   void stall(Stall cause, Cycle until) {
     if (until <= now_) return;
@@ -130,7 +130,7 @@ class InOrderCore final : public Core,
   void remote_progress(unsigned ready) override;
 
   // trace.cc
-  Stop run_traced(Cycle limit);
+  Stop run_traced(const Cycle& limit);
   void trace_step();
   void trace_stall(Stall cause, Cycle until);
 
@@ -138,7 +138,8 @@ class InOrderCore final : public Core,
   Task<> fetch();
   Task<> load_or_store();
   Task<std::optional<Cycle>> access(Address address, Bytes size, Access kind);
-  Task<Cycle> touch(Cache& cache, Address physical, bool write, std::optional<Stall> cause);
+  Task<Cycle> touch(Cache& cache, Address physical, bool write, std::optional<Stall> cause,
+                    bool whole_line = false);
   Task<> await_line(Cache& cache, Cycle arrives, Stall cause);
   Cycle now() const override { return now_; }
   Task<> wait_for_tlb(Cycle cycles) override;
@@ -193,6 +194,7 @@ class InOrderCore final : public Core,
   const Op* op_ = nullptr;        // The next op, or null before the block is fetched.
   std::uint32_t function_ = 0;
   bool timed_;
+  bool fast_forward_;
   bool interrupted_ = true;
   Cycle ordered_until_ = 0;          // From then on, no scalar access has to wait its turn.
   Tally tally_;                      // Not yet added to the statistics.

@@ -60,15 +60,17 @@ Task<std::optional<Cycle>> InOrderCore::access(Address address, Bytes size, Acce
 
 // Waits until the cache accepts an access. The wait counts as `cause`, or else as what was full.
 Task<Cycle> InOrderCore::touch(Cache& cache, Address physical, bool write,
-                               std::optional<Stall> cause) {
+                               std::optional<Stall> cause, bool whole_line) {
   while (true) {
     co_await timeline_.until(now_);
-    const Cache::Outcome outcome = cache.access(physical, write, now_);
+    const Cache::Outcome outcome =
+        whole_line ? cache.overwrite(physical, now_) : cache.access(physical, write, now_);
     if (outcome.refusal == Cache::Refusal::none) co_return outcome.cycle;
     const Stall full =
         outcome.refusal == Cache::Refusal::miss_slots ? Stall::miss_slots : Stall::store_buffer;
     if (outcome.cycle < unknown) {
-      stall(cause.value_or(full), outcome.cycle);
+      // A place whose time is still unknown may fall free sooner.
+      stall(cause.value_or(full), std::min(outcome.cycle, timeline_.next_device_event()));
     } else {
       co_await sleep(cause.value_or(full));
     }

@@ -48,11 +48,12 @@ void InOrderCore::collect_visits() {
 
 [[gnu::noinline]] bool InOrderCore::keeps_time_slowly(const Op& op, Cycle now) {
   Address address = address_of(op);
-  if (!translate_quickly(address, op, now)) return false;
-  if (op.reading != 0) return l1d_.probe(address, now) != nullptr;
+  if (!in_order(now) || !translate_quickly(address, op, now)) return false;
+  const bool write = op.reading == 0;
+  if (!write && !fast_forward_) return l1d_.probe(address, now) != nullptr;
   // A store that the cache accepts delays nothing. The cache counts it, so the tally must not.
-  if (l1d_.access(address, true, now).refusal != Cache::Refusal::none) return false;
-  --tally_.writes;
+  if (l1d_.access(address, write, now).refusal != Cache::Refusal::none) return false;
+  --(write ? tally_.writes : tally_.reads);
   ++data_tlb_hits_;
   return true;
 }
@@ -126,14 +127,14 @@ void InOrderCore::go_to(Address pc) {
   if (block_ != nullptr) switch_function(block_->function, now_);
 }
 
-InOrderCore::Stop InOrderCore::run(Cycle limit) {
+InOrderCore::Stop InOrderCore::run(const Cycle& limit) {
   if (!timed_) return run_untimed(limit);
   const Stop stop = run_timed(limit);
   collect_visits();
   return stop;
 }
 
-InOrderCore::Stop InOrderCore::run_timed(Cycle limit) {
+InOrderCore::Stop InOrderCore::run_timed(const Cycle& limit) {
   while (true) {
     if (op_ == nullptr && block_ != nullptr && now_ >= ordered_until_) run_whole_blocks(limit);
     if (op_ == nullptr) {
@@ -148,7 +149,7 @@ InOrderCore::Stop InOrderCore::run_timed(Cycle limit) {
 }
 
 // Stops before a block that it cannot start, or at the first op that may delay the rest.
-void InOrderCore::run_whole_blocks(Cycle limit) {
+void InOrderCore::run_whole_blocks(const Cycle& limit) {
   void* const processor = hart_.processor();
   const Block* block = block_;
   const Op* op = nullptr;
@@ -184,7 +185,7 @@ void InOrderCore::run_whole_blocks(Cycle limit) {
 }
 
 // Empty once the block is done.
-std::optional<InOrderCore::Stop> InOrderCore::run_single_ops(Cycle limit) {
+std::optional<InOrderCore::Stop> InOrderCore::run_single_ops(const Cycle& limit) {
   const Op* const end = block_->last + (is_special(block_->exit) ? 1 : 0);
   for (; op_ != end; ++op_) {
     const Op& op = *op_;
@@ -202,8 +203,8 @@ std::optional<InOrderCore::Stop> InOrderCore::run_single_ops(Cycle limit) {
     if (op_ == block_->last) return op.kind == Kind::vector ? issue_vector(op) : Stop::special;
     if (op.size == 0) {
       board_.issue(op, now_);
-    } else if (!start_access(op)) {
-      return Stop::access;
+    } else if (const std::optional<Stop> stop = start_access(op)) {
+      return stop;
     }
     if (!guarded([&] { pc_ = op.execute(hart_.processor(), op.bits, pc_); })) return Stop::trap;
     retire();
@@ -212,25 +213,29 @@ std::optional<InOrderCore::Stop> InOrderCore::run_single_ops(Cycle limit) {
 }
 
 // Makes a load or store that stays within a line, hits the TLB and is accepted by the cache.
-bool InOrderCore::start_access(const Op& op) {
+std::optional<InOrderCore::Stop> InOrderCore::start_access(const Op& op) {
   Address address = address_of(op);
   const bool write = op.reading == 0;
-  if ((address & (l1d_.line - 1)) + op.size > l1d_.line) return false;
-  if (!translate_quickly(address, op, now_)) return false;
+  if ((address & (l1d_.line - 1)) + op.size > l1d_.line) return Stop::access;
+  if (!mmu_.data_hits.hit(address, op.reading, now_)) {
+    if (!in_order(now_)) return Stop::order;
+    if (!mmu_.probe(address, write ? Access::write : Access::read, now_)) return Stop::access;
+  }
   if (l1d_.hits.hit(address, op.reading, now_) != nullptr) {
     ++(write ? tally_.writes : tally_.reads);
     board_.issue(op, now_);
-    return true;
+    return std::nullopt;
   }
+  if (!in_order(now_)) return Stop::order;
   const Cache::Outcome outcome = l1d_.access(address, write, now_);
-  if (outcome.refusal != Cache::Refusal::none) return false;
+  if (outcome.refusal != Cache::Refusal::none) return Stop::access;
   ++data_tlb_hits_;
   load_arrives(op, outcome.cycle);
-  return true;
+  return std::nullopt;
 }
 
 // One cycle an instruction. Only remote results are waited for.
-InOrderCore::Stop InOrderCore::run_untimed(Cycle limit) {
+InOrderCore::Stop InOrderCore::run_untimed(const Cycle& limit) {
   void* const processor = hart_.processor();
   const Block* block = block_;
   if (block == nullptr) return Stop::fetch;

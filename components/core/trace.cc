@@ -25,7 +25,7 @@ std::uint32_t bits_at(Address pc, AddressSpace& space) {
 
 }  // namespace
 
-InOrderCore::Stop InOrderCore::run_traced(Cycle limit) {
+InOrderCore::Stop InOrderCore::run_traced(const Cycle& limit) {
   while (true) {
     trace_step();
     const bool near = tracer_->wants_instructions(now_, now_ + 2 * lead_in);

@@ -1,5 +1,6 @@
 // The core's side of the vector unit, and the order that scalar accesses must keep.
 #include "components/core/in_order_core.h"
+#include "isa/fields.h"
 
 namespace farside {
 
@@ -21,6 +22,7 @@ class InOrderCore::VectorRequester final : public Requester {
 
 // Empty once the instruction has retired.
 std::optional<InOrderCore::Stop> InOrderCore::issue_vector(const Op& op) {
+  if (isa::Fields{op.bits}.is_float_or_vector_access() && !in_order(now_)) return Stop::order;
   vector_step_ = vector_.start(op.bits, now_, &op - block_->first);
   if (vector_step_.need != Need::nothing) return Stop::vector;
   stall(Stall::vector, vector_step_.cycle);

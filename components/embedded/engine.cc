@@ -8,6 +8,8 @@ namespace farside {
 EmbeddedEngine::EmbeddedEngine(const ClusterSettings& settings, NodeId count)
     : out_(settings.node.process.out),
       clock_(settings.node.core_clock),
+      control_round_trip_(
+          clock_.cycle_at(2 * Monitor::control_latency(settings.node.fast_forward))),
       monitor_(count),
       network_(settings.network, *this) {
   NodeHost& host = *this;
@@ -19,7 +21,11 @@ EmbeddedEngine::EmbeddedEngine(const ClusterSettings& settings, NodeId count)
 }
 
 void EmbeddedEngine::state_changed(NodeState from, NodeState to) {
-  if (monitor_.must_stop(from, to)) stop_ = now_ + clock_.cycle_at(2 * Monitor::control_latency);
+  if (monitor_.must_stop(from, to)) stop_ = now_ + control_round_trip_;
+}
+
+void EmbeddedEngine::began_timing() {
+  if (monitor_.must_begin_timing()) begin_timing_ = now_ + control_round_trip_;
 }
 
 void EmbeddedEngine::deliver(PacketPtr packet, Picoseconds arrival) {
@@ -36,6 +42,10 @@ std::vector<NodeReport> EmbeddedEngine::run(const volatile std::sig_atomic_t& in
     }
     now_ = visits_.next();
     if (now_ >= stop_) break;
+    if (now_ >= begin_timing_) [[unlikely]] {
+      for (const auto& node : nodes_) node->begin_timing();
+      begin_timing_ = never;
+    }
     const std::vector<Visit>& visits = visits_.take();
     for (const Visit& visit : visits) {
       if (visit.packet != nullptr) nodes_[visit.node]->receive(PacketPtr{visit.packet}, now_, now_);

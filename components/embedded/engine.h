@@ -30,6 +30,7 @@ class EmbeddedEngine final : private NodeHost,
 
   void activate_at(NodeId node, Cycle cycle) override { visits_.push(cycle, {node, nullptr}); }
   void state_changed(NodeState from, NodeState to) override;
+  void began_timing() override;
   void send(PacketPtr packet, Picoseconds departure) override {
     network_.inject(std::move(packet), departure);
   }
@@ -37,11 +38,13 @@ class EmbeddedEngine final : private NodeHost,
 
   std::string out_;
   Clock clock_;
+  Cycle control_round_trip_;
   Monitor monitor_;
   BuiltinNetwork network_;
   std::vector<std::unique_ptr<Node>> nodes_;
   TimingWheel<Visit> visits_;
   Cycle now_ = 0;
+  Cycle begin_timing_ = never;
   Cycle stop_ = never;
 };
 

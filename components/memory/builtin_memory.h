@@ -1,33 +1,34 @@
-// The fast model of everything below the L1s: a write-back LRU L2 of tags over banked DRAM.
-// Every request completes at once. As in memHierarchy:
+// The fast model of everything below the L1s: a write-back LRU L2 of tags over the DRAM. As in
+// memHierarchy:
 //
-//   - A miss writes its victim back, fetches the line, even for a write, and then takes a hit's
-//   time.
+//   - A miss writes its victim back, fetches the line unless all of it is being written, and then
+//     takes a hit's time.
 //   - Accesses to one line take turns, except for writes that merge while it is being fetched.
+//
+// A request's time is known at once unless its line is queued in the DRAM controller. It then waits
+// in a miss status holding register (MSHR), of which there are as many as needed.
 #pragma once
 
-#include <memory>
 #include <vector>
 
+#include "components/base/slot_pool.h"
 #include "components/base/wiring.h"
-#include "components/memory/dram.h"
+#include "components/memory/dram/dram.h"
+#include "components/memory/l2_tags.h"
 
 namespace farside {
 
 struct L2Stats : Stats {
   Counter hits{*this, "hits", "accesses", "Line present or on its way (builtin memory)"};
-  Counter misses{*this, "misses", "accesses", "Line fetched from DRAM (builtin memory)"};
+  Counter misses{*this, "misses", "accesses", "Line absent (builtin memory)"};
 };
 
-class BuiltinMemory final : public MemoryPort {
+class BuiltinMemory final : public MemoryPort, private DramListener {
  public:
   struct Settings : Params {
-    Bytes line = nested<MemoryShape>().line;
-    Bytes capacity = nested<L2Shape>().capacity;
-    std::uint64_t ways = nested<L2Shape>().ways;
-    Cycle latency =
-        cycles("l2.latency", "20", {4, 100'000}, "From an L1 miss to a hit's data (an assumption)");
+    L2Params l2 = nested<L2Params>();
     DramParams dram = nested<DramParams>();
+    bool fast_forward = nested<TimingMode>().fast_forward;
   };
 
   static std::vector<Statistic> statistics() {
@@ -37,37 +38,41 @@ class BuiltinMemory final : public MemoryPort {
   BuiltinMemory(const Settings& settings, const NodeContext& node);
 
   Cycle access(const MemoryRequest& request) override;
+  void begin_timing() override { fast_forward_ = false; }
+  void reset_dram(Cycle now) override;
 
  private:
-  struct Way {
-    std::uint64_t tag : 39;  // The line's number plus one, so that zero is empty.
-    bool dirty : 1;
-    Cycle since_fetch : 24;  // From the end of the miss to `done`, saturating.
-    Cycle done;              // Of its latest access.
-  };
+  using Way = L2Tags::Way;
 
-  // Consecutive sets. Each keeps its ways from the most to the least recently used. The first ways
-  // lie together, since a program that is smaller than the cache has no use for the others.
-  struct Block {
-    std::vector<Way> newest, older;  // Each is allocated on first use.
+  struct Mshr {
+    MemoryRequest miss;
+    std::vector<MemoryRequest> later;
   };
 
   // Of a hit's latency, the part that other accesses to the line can overlap: a cycle to the cache,
   // one to be picked up, one back, and the last of the access itself.
   static constexpr Cycle overlapped = 4;
   static constexpr Cycle long_ago = (1 << 24) - 1;
+  static constexpr std::uint64_t write_back = never;  // The DRAM's token for what nobody awaits.
 
-  static constexpr std::uint64_t sets_in_block = 64;
+  Cycle take_turn(Way& way, const MemoryRequest& request) const;
+  Cycle fill(const MemoryRequest& request, const Way& victim);
+  Cycle end_of_miss(Picoseconds fetched) const { return fetched / clock_.period() + latency_; }
+  void scheduled(std::uint64_t token, Picoseconds done) override;
+  void answer(const MemoryRequest& request, Cycle cycle);
+  void deliver(std::uint64_t slot);
+  void watch_dram();
+  void advance_dram(std::uint64_t /*unused*/);
 
-  Way promote(Block& block, std::uint64_t set, std::uint64_t tag);
-  Way fetch(Address line, const Way& victim, Cycle looked_up);
-
-  Settings settings_;
+  Cycle latency_;
+  bool fast_forward_;
   Clock clock_;
-  std::uint64_t sets_;
-  unsigned line_shift_;
-  std::vector<Block> blocks_;
+  Timeline& timeline_;
+  L2Tags tags_;
   Dram dram_;
+  Cycle next_advance_ = never;
+  SlotPool<Mshr> mshrs_;
+  SlotPool<MemoryRequest> answers_;
   L2Stats stats_{{"l2"}};
 };
 

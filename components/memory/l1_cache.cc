@@ -61,9 +61,9 @@ void L1Cache::count_hits(std::uint64_t reads, std::uint64_t writes) {
   data_stats_.write_hits += writes;
 }
 
-Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
+Cache::Outcome L1Cache::access(Address physical, bool write, bool whole_line, Cycle now) {
   const Address address = align_down(physical, line);
-  if (write && writes_through_) return write_through(address, now);
+  if (write && writes_through_) return write_through(address, whole_line, now);
   Line* entry = find(address);
   const bool misses =
       entry == nullptr || (write && !entry->dirty && bus_.held_by_another(*this, address));
@@ -80,8 +80,8 @@ Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
     const auto token = static_cast<std::uint32_t>(slot - miss_slots_.data());
     const Cycle issued = now + latency + miss_latency_;
     if (!store_buffer_.empty()) bus_.snoop(this, address, write, issued);
-    const Cycle arrives =
-        bus_.below().access({align_down(address, line_below_), false, issued, this, token});
+    const Cycle arrives = bus_.below().access(
+        {align_down(address, line_below_), whole_line, issued, this, token, whole_line});
     *slot = arrives == unknown ? unknown | token : arrives;
     missing_[token] = address;
     if (entry == nullptr) {
@@ -99,12 +99,12 @@ Cache::Outcome L1Cache::access(Address physical, bool write, Cycle now) {
 }
 
 // Its tokens follow those of the miss slots.
-Cache::Outcome L1Cache::write_through(Address physical, Cycle now) {
+Cache::Outcome L1Cache::write_through(Address physical, bool whole_line, Cycle now) {
   Cycle* const slot = &earliest(store_buffer_);
   if (*slot > now) return {*slot, Refusal::store_buffer};
   const auto token = static_cast<std::uint32_t>(miss_slots_.size() + (slot - store_buffer_.data()));
   bus_.snoop(this, physical, true, now + latency);
-  const Cycle done = bus_.below().access({physical, true, now + latency, this, token});
+  const Cycle done = bus_.below().access({physical, true, now + latency, this, token, whole_line});
   *slot = done == unknown ? unknown | token : done;
   ++(holds(physical) ? data_stats_.write_hits : data_stats_.write_misses);
   return {now};
@@ -153,7 +153,7 @@ void L1Cache::write_back(Line& entry, Cycle now) {
   if (!entry.dirty) return;
   entry.dirty = false;
   ++data_stats_.writebacks;
-  bus_.below().access({entry.address, true, now});
+  bus_.below().access({.line = entry.address, .write = true, .issued = now, .whole_line = true});
 }
 
 void L1Cache::snoop(Address physical, bool write, Cycle now) {

@@ -1,8 +1,9 @@
 // A core's first-level cache, by default write-back, write-allocate and LRU. It holds tags only.
 //
-// A miss takes a miss slot until its line arrives, and later accesses to that line wait for the
-// same fill. A store that cannot finish at once sits in the store buffer. Data caches are kept
-// coherent by the SnoopBus: a line is either dirty in one cache or clean in any number.
+// A miss takes a miss slot (an MSHR) until its line arrives, and later accesses to that line wait
+// for the same fill. A write of the whole line claims it from the next level instead. A store that
+// cannot finish at once sits in the store buffer. Data caches are kept coherent by the SnoopBus: a
+// line is either dirty in one cache or clean in any number.
 //
 // A write-through cache is never dirty and allocates nothing for a store. Each store stays in the
 // store buffer until the next level has acknowledged it.
@@ -53,7 +54,12 @@ class L1Cache final : public Cache, private MemoryClient {
 
   CacheLine* probe(Address physical, Cycle now) override;
   void count_hits(std::uint64_t reads, std::uint64_t writes) override;
-  Outcome access(Address physical, bool write, Cycle now) override;
+  Outcome access(Address physical, bool write, Cycle now) override {
+    return access(physical, write, false, now);
+  }
+  Outcome overwrite(Address physical, Cycle now) override {
+    return access(physical, true, true, now);
+  }
   Cycle drained() const override;
   void clear_set(Address physical, Cycle now) override;
   void clear(Cycle now) override;
@@ -67,13 +73,14 @@ class L1Cache final : public Cache, private MemoryClient {
   using Line = CacheLine;
 
   void completed(std::uint32_t token, Cycle cycle) override;
+  Outcome access(Address physical, bool write, bool whole_line, Cycle now);
   Line* set_of(Address physical);
   Line* find(Address physical);
   void use(Line& entry, bool write, Cycle now);
   Line& victim(Address physical);
   void evict(Line& entry, Cycle now);
   void write_back(Line& entry, Cycle now);
-  Outcome write_through(Address physical, Cycle now);
+  Outcome write_through(Address physical, bool whole_line, Cycle now);
 
   std::uint64_t ways_;
   std::uint64_t set_mask_;

@@ -22,9 +22,11 @@ class HartWindow final : private isa::Hart::Memory, private TranslationHolder {
   std::byte* open(Address address, Address physical, bool writable) {
     std::byte* host = space_.memory().at(physical);
     const Address page = page_of(address);
-    hart_.map(page, host - page_offset(address), writable && !space_.is_watched(page, thread_));
+    hart_.map(page, host - page_offset(address), writable && !is_watched(page));
     return host;
   }
+
+  bool is_watched(Address page) const { return space_.is_watched(page, thread_); }
 
   void switch_thread(Reserver thread) {
     // The last thread may be asleep on a reservation in a page that it had cached for writing.

@@ -21,6 +21,7 @@ Role role_of(const Sv39Mmu::Settings& settings, const MmuWiring& wiring) {
 
 Sv39Mmu::Sv39Mmu(const Settings& settings, const MmuWiring& wiring)
     : space_(wiring.space),
+      sharing_(wiring.sharing),
       l2_latency_(settings.l2_latency),
       itlb_{{settings.itlb, settings.itlb, settings.policy, &fetch_hits}, {{"itlb", wiring.core}}},
       dtlb_{{role_of(settings, wiring).entries, role_of(settings, wiring).entries, settings.policy,
@@ -35,6 +36,7 @@ Sv39Mmu::Sv39Mmu(const Settings& settings, const MmuWiring& wiring)
                      settings.l2_ways, ")");
   }
   space_.add_holder(*this);
+  if (sharing_ != nullptr) sharing_->attach(wiring.core, *this);
   StatRegistry& registry = wiring.node.stats;
   registry.insert(registry.end(), {&dtlb_.stats, &walker_});
   if (wiring.hart == nullptr) return;
@@ -58,7 +60,10 @@ Address Sv39Mmu::use(Tlb::Entry& entry, Address address, Access access, Cycle no
     fetch_hits.insert(address, physical, false, &entry.last_use);
     return physical;
   }
-  data_hits.insert(address, physical, entry.allows(Access::write), &entry.last_use);
+  if (!entry.shared) {
+    const bool watched = sharing_ != nullptr && window_ && window_->is_watched(page_of(address));
+    data_hits.insert(address, physical, entry.allows(Access::write) && !watched, &entry.last_use);
+  }
   if (window_) window_->open(address, physical, entry.allows(Access::write));
   return physical;
 }
@@ -81,11 +86,12 @@ Task<std::optional<Address>> Sv39Mmu::translate(Address address, Access access,
                                                 Requester& requester) {
   Level& first = first_level(access);
   Tlb::Entry* entry = first.look_up(address, requester.now());
+  if (entry == nullptr) join(address, access);
   if (entry == nullptr && l2_.tlb.present()) {
     co_await requester.wait_for_tlb(l2_latency_);
     if (const Tlb::Entry* second = l2_.look_up(address, requester.now())) {
       const int level = ~second->mask < page_size ? 0 : 1;
-      entry = &first.tlb.fill(address, level, second->leaf, requester.now());
+      entry = &fill(address, access, level, second->leaf, requester.now());
     }
   }
 
@@ -114,9 +120,36 @@ Task<std::optional<Address>> Sv39Mmu::translate(Address address, Access access,
     if (!walk.allows(access)) continue;
     remember_walk(address, walk, std::max(walk.level, path.level), requester.now());
     entry = first.tlb.find(address);  // The NIC's other pipeline may have filled it meanwhile.
-    if (entry == nullptr) entry = &first.tlb.fill(address, walk.level, walk.leaf, requester.now());
+    if (entry == nullptr) entry = &fill(address, access, walk.level, walk.leaf, requester.now());
   }
   co_return use(*entry, address, access, requester.now());
+}
+
+// Tells the other cores of a miss. Returns whether any of them can reach the page.
+bool Sv39Mmu::join(Address address, Access access) {
+  if (sharing_ == nullptr || access == Access::execute) return false;
+  missing_ = address;
+  const sv39::Walk walk = space_.walk(address);
+  const Address page = align_down(address, walk.leaf == 0 ? page_size : sv39::span_of(walk.level));
+  return sharing_->join(walker_.index(), page, address);
+}
+
+Tlb::Entry& Sv39Mmu::fill(Address address, Access access, int level, sv39::Entry leaf, Cycle now) {
+  Tlb::Entry& entry = first_level(access).tlb.fill(address, level, leaf, now);
+  entry.shared = join(address, access);
+  missing_ = never;
+  return entry;
+}
+
+bool Sv39Mmu::share(Address address) {
+  Tlb::Entry* entry = dtlb_.tlb.find(address);
+  if (entry == nullptr) return page_of(missing_) == page_of(address);
+  if (!std::exchange(entry->shared, true)) dtlb_.tlb.unfilter(*entry);
+  return true;
+}
+
+void Sv39Mmu::watch_stores(Address page, Reserver /*reserver*/) {
+  if (sharing_ != nullptr) data_hits.erase(page);
 }
 
 int Sv39Mmu::first_uncached_level(Address address, Cycle now) {

@@ -1,6 +1,9 @@
 // The MMU of a core, a vector unit or the NIC: fully associative first-level TLBs, an optional
 // shared second level and walk cache, and a walker whose reads go through the requester's caches,
 // one after another.
+//
+// A page that another core can reach, or in which another thread waits for a store, stays out of
+// `data_hits`. The core then takes its slow path, which keeps the order of time.
 #pragma once
 
 #include <optional>
@@ -8,6 +11,7 @@
 
 #include "components/base/wiring.h"
 #include "components/mmu/hart_window.h"
+#include "components/mmu/page_sharing.h"
 #include "components/mmu/tlb.h"
 
 namespace farside {
@@ -27,7 +31,7 @@ struct WalkerStats : Stats {
   Counter fault_cycles{*this, "fault_cycles", "cycles", "Their time in the OS, added up"};
 };
 
-class Sv39Mmu final : public Mmu, private TranslationHolder {
+class Sv39Mmu final : public Mmu, private TranslationHolder, private PageSharing::User {
  public:
   // The TLB sizes are assumptions: the xBGAS paper gives none.
   struct Settings : Params {
@@ -75,12 +79,18 @@ class Sv39Mmu final : public Mmu, private TranslationHolder {
   };
 
   void invalidate(Address begin, Address end) override;
+  void watch_stores(Address page, Reserver reserver) override;
+  bool share(Address address) override;
+  bool join(Address address, Access access);
+  Tlb::Entry& fill(Address address, Access access, int level, sv39::Entry leaf, Cycle now);
   Level& first_level(Access access) { return access == Access::execute ? itlb_ : dtlb_; }
   Address use(Tlb::Entry& entry, Address address, Access access, Cycle now);
   int first_uncached_level(Address address, Cycle now);
   void remember_walk(Address address, const sv39::Walk& walk, int last_read, Cycle now);
 
   AddressSpace& space_;
+  PageSharing* sharing_;
+  Address missing_ = never;  // The address of the data TLB's miss that is under way.
   Cycle l2_latency_;
   Level itlb_, dtlb_, l2_;
   Tlb walk_cache_;

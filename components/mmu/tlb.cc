@@ -21,14 +21,17 @@ Tlb::Entry& Tlb::victim(std::span<Entry> set) const {
   return set.front();
 }
 
-void Tlb::erase(Entry& entry) {
-  if (filter_ != nullptr && entry.base != never) {
-    if (~entry.mask < page_size) {
-      filter_->erase(entry.base);
-    } else {
-      filter_->erase_all_of(&entry.last_use);
-    }
+void Tlb::unfilter(const Entry& entry) {
+  if (filter_ == nullptr || entry.base == never) return;
+  if (~entry.mask < page_size) {
+    filter_->erase(entry.base);
+  } else {
+    filter_->erase_all_of(&entry.last_use);
   }
+}
+
+void Tlb::erase(Entry& entry) {
+  unfilter(entry);
   entry = {};
 }
 

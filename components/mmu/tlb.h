@@ -19,6 +19,7 @@ class Tlb {
     Address mask = 0;      // Clears the offset within them.
     sv39::Entry leaf = 0;
     Cycle last_use = 0;
+    bool shared = false;  // With another core: see PageSharing.
 
     bool allows(Access access) const { return (leaf & sv39::permission_for(access)) != 0; }
     Address physical(Address address) const { return sv39::frame_of(leaf) + (address & ~mask); }
@@ -52,6 +53,8 @@ class Tlb {
 
   Entry& fill(Address address, int level, sv39::Entry leaf, Cycle now);
   void invalidate(Address begin, Address end);
+  // Erases the entry from the filter alone, so that its hits come to the owner.
+  void unfilter(const Entry& entry);
 
  private:
   std::span<Entry> set_of(Address address, int level) {

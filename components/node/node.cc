@@ -17,6 +17,14 @@ Cycle limit_of(const Node::Settings& settings) {
                   settings.core_clock.cycle_at(longest_run));
 }
 
+// A lone node hears from nobody, so it has nothing to miss in a long step.
+Timeline::Steps steps_of(const Node::Settings& settings) {
+  return {.length =
+              std::min(settings.quantum, settings.process.nodes > 1 ? settings.nic_latency : never),
+          .lead = settings.cores.all() > 1 ? settings.core_quantum : never,
+          .limit = limit_of(settings)};
+}
+
 }  // namespace
 
 std::vector<Statistic> Node::statistics() {
@@ -28,13 +36,15 @@ std::vector<Statistic> Node::statistics() {
 
 Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts& parts)
     : hart(static_cast<unsigned>(settings.cores.vector_bits)),
-      mmu(parts.mmu({node.context_, node.space_, id, &hart})),
+      mmu(parts.mmu({node.context_, node.space_, id, &hart, false, node.sharing_.get()})),
       l1i(settings.l1.instruction, id, node.bus_, node.registry_),
       l1d(settings.l1.data, id, node.bus_, node.registry_),
-      vector(
-          parts.vector({node.context_, id, hart, *mmu,
-                        [&] { return parts.mmu({node.context_, node.space_, id, nullptr, true}); },
-                        l1d, node.bus_})),
+      vector(parts.vector({node.context_, id, hart, *mmu,
+                           [&] {
+                             return parts.mmu({node.context_, node.space_, id, nullptr, true,
+                                               node.sharing_.get()});
+                           },
+                           l1d, node.bus_})),
       arbiter(id, hart, node.space_, *node.nic_, node.registry_),
       core(parts.core({node.context_, id, hart, node.space_, *mmu, l1i, l1d, *vector, arbiter,
                        node.firmware_ ? static_cast<Kernel&>(*node.firmware_) : node.kernel_,
@@ -43,13 +53,14 @@ Node::Cpu::Cpu(Node& node, CoreId id, const Settings& settings, const NodeParts&
 Node::Node(NodeId id, const Settings& settings, const NodeParts& parts, NodeHost& host,
            NetworkPort& network)
     : host_(host),
-      timeline_(
-          {std::min(settings.nic_latency, settings.cores.all() > 1 ? settings.core_quantum : never),
-           settings.quantum, limit_of(settings)}),
+      timeline_(steps_of(settings)),
       tracer_(NodeTracer::make(settings.trace, settings.process, id, settings.core_clock)),
       context_{id, settings.core_clock, timeline_, registry_, tracer_.get()},
       limit_(limit_of(settings)),
+      fast_forward_(settings.fast_forward),
       space_(settings.memory.capacity, settings.memory.line),
+      sharing_(settings.cores.all() > 1 ? std::make_unique<PageSharing>(settings.cores.all())
+                                        : nullptr),
       memory_(parts.memory(context_)),
       engine_(parts.engine({context_, space_.memory()})),
       bus_(engine_ ? engine_->watch(*memory_) : *memory_),
@@ -84,7 +95,7 @@ RegionHooks Node::region_hooks() {
   return {.begin =
               [this](const std::string& name) {
                 settle(timeline_.now() + 1);  // The marker itself has just retired.
-                for (const auto& cpu : cpus_) cpu->core->begin_timing();
+                if (!std::exchange(has_regions_, true)) begin_first_region();
                 if (tracer_) tracer_->begin_region(name, timeline_.now() + 1);
                 return ledger_.begin(name);
               },
@@ -126,8 +137,22 @@ void Node::complete(MemoryClient& client, std::uint32_t token, Cycle now) {
   run();
 }
 
+// Whether a tick or a refresh falls in a short region would otherwise be an accident of how long
+// the set-up took, and so differ after fast-forwarding.
+void Node::begin_first_region() {
+  if (fast_forward_) host_.began_timing();
+  begin_timing();
+  kernel_.process().scheduler.centre_ticks();
+  memory_->reset_dram(timeline_.now());
+}
+
+void Node::begin_timing() {
+  if (!std::exchange(fast_forward_, false)) return;
+  memory_->begin_timing();
+  for (const auto& cpu : cpus_) cpu->core->begin_timing();
+}
+
 void Node::run() {
-  if (cpus_.size() > 1 && kernel_.process().scheduler.busy_cores() > 1) timeline_.stay_exact();
   timeline_.run();
   if (HostMemory::is_exhausted()) [[unlikely]] {
     kernel_.process().fail(0, HostMemory::exhausted);
@@ -166,6 +191,7 @@ NodeReport Node::finish() {
   NodeReport report{.id = context_.id,
                     .state = state(),
                     .exit_code = process.exit_code,
+                    .was_timed = !fast_forward_,
                     .failure = process.failure};
   for (const auto& cpu : cpus_) {
     report.cycles = std::max(report.cycles, cpu->core->cycle());

@@ -9,6 +9,7 @@
 #include "components/base/wiring.h"
 #include "components/memory/snoop_bus.h"
 #include "components/migration/firmware.h"
+#include "components/mmu/page_sharing.h"
 #include "components/mmu/sv39_space.h"
 #include "components/node/ledger.h"
 #include "components/node/node_tracer.h"
@@ -27,6 +28,8 @@ class NodeHost {
   virtual void activate_at(NodeId node, Cycle cycle) = 0;
   // For the monitor, stamped with the engine's time.
   virtual void state_changed(NodeState from, NodeState to) = 0;
+  // Also for the monitor: the node has stopped fast-forwarding, and so must all the others.
+  virtual void began_timing() = 0;
 
  protected:
   ~NodeHost() = default;
@@ -41,16 +44,17 @@ class Node {
   struct Settings : Params {
     CoreSet cores = nested<CoreSet>();
     Clock core_clock = clock("node.clock", "2GHz", "Of the cores, caches and NIC");
-    Cycle quantum =
-        cycles("node.quantum", "16384", {1, 1 << 24},
-               "The furthest a node runs ahead. Beyond nic.latency, only after long quiet");
-    Cycle core_quantum =
-        cycles("node.core_quantum", "16", {1, 1 << 24},
-               "The longest turn of one core while several are busy, up to nic.latency",
-               "node.cores>1 or migration.mode=affinity|fast");
+    Cycle quantum = cycles("node.quantum", "16384", {1, 1 << 24},
+                           "The longest step of a node, and with several nodes at most "
+                           "nic.latency. 1 is the reference");
+    Cycle core_quantum = cycles("node.core_quantum", "16", {1, 1 << 24},
+                                "How far a core runs ahead of the others over its own pages, and "
+                                "how long an interrupt takes between cores",
+                                "node.cores>1 or migration.mode=affinity|fast");
     Cycle limit = cycles("limit.cycles", "0", {0, 1'000'000'000'000'000},
                          "Stops the run there; 0 for no limit");
     Cycle nic_latency = nested<NicLatency>().value;
+    bool fast_forward = nested<TimingMode>().fast_forward;
     MemoryShape memory = nested<MemoryShape>();
     L1Params l1 = nested<L1Params>();
     ProcessParams process = nested<ProcessParams>();
@@ -73,6 +77,8 @@ class Node {
   void receive(PacketPtr packet, Cycle now, Cycle arrival);
   // The answer to a memory request whose completion was unknown.
   void complete(MemoryClient& client, std::uint32_t token, Cycle now);
+  // Ends fast-forwarding, if it has not ended yet.
+  void begin_timing();
 
   // Ends the node's run, and writes out the rest of its output.
   NodeReport finish();
@@ -96,6 +102,7 @@ class Node {
   void settle(Cycle cycle);
   AddressSpace& space_with_engine();
   RegionHooks region_hooks();
+  void begin_first_region();
 
   NodeHost& host_;
   Cycle armed_ = never;
@@ -106,9 +113,12 @@ class Node {
   std::unique_ptr<NodeTracer> tracer_;
   NodeContext context_;
   Cycle limit_;
+  bool fast_forward_;
+  bool has_regions_ = false;
   NodeStats stats_{{"node"}};
   Ledger ledger_{registry_};
   Sv39Space space_;
+  std::unique_ptr<PageSharing> sharing_;  // Null with one core.
   std::unique_ptr<MemoryPort> memory_;
   std::unique_ptr<AllocationEngine> engine_;
   SnoopBus bus_;

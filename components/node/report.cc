@@ -17,9 +17,9 @@ namespace farside {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, text, is_count, lacks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, cycle, pc, function, address, cause, detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostInput, path, use, changed_ns)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeReport, id, state, exit_code, cycles, instructions, failure,
-                                   threads, warnings, stats_rows, functions, program_sha256,
-                                   settings, inputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeReport, id, state, exit_code, was_timed, cycles,
+                                   instructions, failure, threads, warnings, stats_rows, functions,
+                                   program_sha256, settings, inputs)
 
 Settings settings_of(const Config& config) {
   const auto list = config.given().find("chosen");

@@ -45,6 +45,7 @@ struct NodeReport {
   NodeId id = 0;
   NodeState state = NodeState::running;
   std::optional<int> exit_code;
+  bool was_timed = true;  // False if it was still fast-forwarding.
   Cycle cycles = 0;
   std::uint64_t instructions = 0;
   std::optional<Finding> failure;

@@ -103,6 +103,11 @@ Verdict judge(const std::vector<NodeReport>& reports) {
     verdict.status = "deadlock";
     verdict.message = concat("deadlock at cycle ", verdict.cycles,
                              ": every thread is waiting and nothing is in flight");
+  } else if (std::ranges::none_of(reports, &NodeReport::was_timed)) {
+    verdict.status = "failed";
+    verdict.message =
+        "nothing was timed: core.fast_forward is on, but the program began no region; call "
+        "farside_region_begin where timing should start, or set core.fast_forward=off";
   } else {
     verdict.status = "ok";
     return verdict;

@@ -114,7 +114,6 @@ void Scheduler::timed_out(std::uint64_t id) {
 
 void Scheduler::wake(Thread& thread) {
   set_state(thread, State::runnable, never);
-  if (runnable_ > 1 && cores_.size() > 1) timeline_.stay_exact();
   if (thread.core) return interrupt(thread);
   queue_.push_back(&thread);
   find_cores_for_queue();
@@ -223,14 +222,25 @@ void Scheduler::serve_tick(CoreId id, Bill& bill) {
     bill.cycles += costs_.tick;
     bill.displaces = true;
   }
-  if (!slot.busy() || slot.next_tick > timeline_.now()) return;
-  slot.next_tick = (timeline_.now() / tick_period_ + 1) * tick_period_;
-  timeline_.at<&Scheduler::tick>(slot.next_tick, Unit::os, this, id);
+  if (slot.busy() && slot.next_tick <= timeline_.now()) set_tick(id);
+}
+
+void Scheduler::set_tick(CoreId id) {
+  const Cycle now = timeline_.now();
+  const Cycle since_last = (now + tick_period_ - tick_phase_) % tick_period_;
+  cores_[id].next_tick = now - since_last + tick_period_;
+  timeline_.at<&Scheduler::tick>(cores_[id].next_tick, Unit::os, this, id);
+}
+
+void Scheduler::centre_ticks() {
+  if (tick_period_ == 0) return;
+  tick_phase_ = (timeline_.now() + tick_period_ / 2) % tick_period_;
+  for (CoreId id = 0; id < core_set_.visible(); ++id) set_tick(id);
 }
 
 void Scheduler::tick(std::uint64_t core) {
   Slot& slot = cores_[core];
-  if (!slot.busy()) return;
+  if (!slot.busy() || slot.next_tick != timeline_.now()) return;
   slot.ticked = true;
   slot.core->interrupt();
 }

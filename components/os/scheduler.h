@@ -65,6 +65,9 @@ class Scheduler {
     find_cores_for_queue();
   }
 
+  // Puts the present midway between two ticks.
+  void centre_ticks();
+
   Turn schedule(CoreId id, Bill& bill);
   // Takes the core's thread off it. The thread counts as runnable, but is in no queue until wake().
   // The core pays `idle_cost` if it then finds nothing to run.
@@ -121,6 +124,7 @@ class Scheduler {
   void unload(Slot& slot, Bill& bill);
   void evict(Slot& slot, Bill& bill);
   void serve_tick(CoreId id, Bill& bill);
+  void set_tick(CoreId id);
   void tick(std::uint64_t core);
   void find_cores_for_queue();
   void slice_ended(std::uint64_t core);
@@ -133,6 +137,7 @@ class Scheduler {
   const CoreSet& core_set_;
   const KernelCosts& costs_;
   Cycle tick_period_;
+  Cycle tick_phase_ = 0;
   SaveAreas save_areas_;
   OsStats& stats_;
   std::vector<Slot> cores_;

@@ -16,10 +16,7 @@ Thread& Scheduler::lend(CoreId core, Cycle idle_cost, Bill& bill) {
   return thread;
 }
 
-void Scheduler::place(Thread& thread, CoreId core, Bill& bill) {
-  if (runnable_ > 1) timeline_.stay_exact();
-  load(thread, core, bill);
-}
+void Scheduler::place(Thread& thread, CoreId core, Bill& bill) { load(thread, core, bill); }
 
 // No other core may take the thread until this one has paid and asks again.
 Turn Scheduler::push_away(CoreId core, Bill& bill) {

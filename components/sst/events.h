@@ -14,6 +14,11 @@ namespace farside::sst {
 
 using Serializer = SST::Core::Serialization::serializer;
 
+// What farside.MemHierarchyPort tells farside.Dram of a read. A mark goes in the instruction
+// pointer, which memHierarchy's caches pass down with a miss. No instruction has an odd address.
+inline constexpr Address no_fetch_mark = 1;  // The line need not come from DRAM.
+inline constexpr Address reset_mark = 3;     // It stands for Dram::reset().
+
 // Takes over an event that a handler was given.
 template <class Event>
 std::unique_ptr<Event> take(SST::Event* event) {
@@ -63,6 +68,12 @@ class StateEvent final : public SST::Event {
   NodeState from{}, to{};
 
   ImplementSerializable(farside::sst::StateEvent);
+};
+
+// From a node that has ended its fast-forwarding to the monitor, and from there to every node.
+class TimingEvent final : public SST::Event {
+ public:
+  ImplementSerializable(farside::sst::TimingEvent);
 };
 
 // From a node to the monitor outside simulated time: before the run to introduce it, with its id

@@ -1,5 +1,8 @@
 // farside.MemHierarchyPort: the level below a node's L1s, in memHierarchy or any other StandardMem.
 // It reads whole lines for fills and writes them for write-backs. The data means nothing.
+//
+// While the node fast-forwards, the hierarchy is left idle and a copy of the L2's tags stands in
+// for it. When timing begins, the lines in that copy are loaded into the hierarchy.
 #include "components/sst/sst.h"
 
 #include <sst/core/interfaces/stdMem.h>
@@ -8,6 +11,7 @@
 #include <iostream>
 #include <unordered_map>
 
+#include "components/memory/l2_tags.h"
 #include "components/sst/events.h"
 #include "components/sst/hierarchy_check.h"
 #include "components/sst/slots.h"
@@ -42,7 +46,9 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
     const MemoryShape shape{{config}};
     line_ = shape.line;
     capacity_ = shape.capacity;
-    return [this](const NodeContext& node) { return std::make_unique<Model>(*this, node); };
+    std::optional<L2Params> l2;
+    if (TimingMode{{config}}.fast_forward) l2.emplace(L2Params{{config}});
+    return [this, l2](const NodeContext& node) { return std::make_unique<Model>(*this, node, l2); };
   }
 
   // A memory that does not reach an address ignores an untimed read of it. That shows even where
@@ -76,15 +82,42 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
   }
 
  private:
-  struct Model final : MemoryPort {
-    Model(MemHierarchyPort& owner, const NodeContext& context) : port(owner), node(context) {}
+  class Model final : public MemoryPort {
+   public:
+    Model(MemHierarchyPort& port, const NodeContext& node, const std::optional<L2Params>& l2)
+        : port_(port), node_(node), stand_in_(l2), hit_latency_(l2 ? l2->latency : 0) {}
+
     Cycle access(const MemoryRequest& request) override {
-      if (request.client != nullptr) node.timeline.expect_reply();
-      port.issue_at(node.clock.time_of(request.issued), request);
+      if (stand_in_) {
+        stand_in_->warm(request.line, request.write);
+        return request.issued + hit_latency_;
+      }
+      if (request.client != nullptr) node_.timeline.expect_reply();
+      port_.issue_at(std::max(node_.clock.time_of(request.issued), loaded_), request);
       return unknown;
     }
-    MemHierarchyPort& port;
-    NodeContext node;
+
+    void begin_timing() override {
+      // All at once, the requests would take several times the host memory of the cache itself.
+      constexpr std::uint64_t lines_a_cycle = 256;
+      if (!stand_in_) return;
+      std::uint64_t sent = 0;
+      for (const L2Tags::Way& way : stand_in_->contents()) {
+        loaded_ = port_.getCurrentSimCycle() + node_.clock.time_of(sent++ / lines_a_cycle);
+        port_.issue_at(loaded_,
+                       {.line = stand_in_->line_of(way), .write = way.dirty, .whole_line = true});
+      }
+      stand_in_.reset();
+    }
+
+    void reset_dram(Cycle now) override { port_.send_at(node_.clock.time_of(now), nullptr); }
+
+   private:
+    MemHierarchyPort& port_;
+    NodeContext node_;
+    std::optional<L2Tags> stand_in_;
+    Cycle hit_latency_;
+    Picoseconds loaded_ = 0;  // When the last of the stand-in's lines is sent.
   };
 
   struct Due final : SST::Event {
@@ -103,18 +136,26 @@ class MemHierarchyPort final : public MemorySlot, public DocumentsParams<MemoryS
     if (ends_unreached_ != 0) throw InputError(range_rule(capacity_));
   }
 
-  void issue_at(Picoseconds time, const MemoryRequest& request) {
+  void issue_at(Picoseconds time, const MemoryRequest& request) { send_at(time, new Due(request)); }
+  // An empty event resets the DRAM.
+  void send_at(Picoseconds time, Due* event) {
     const Picoseconds now = getCurrentSimCycle();
-    timer_->send(std::max(time, now) - now, new Due(request));
+    timer_->send(std::max(time, now) - now, event);
   }
 
   void due(SST::Event* event) {
+    if (event == nullptr) {
+      auto* reset = new Memory::Read(0, line_, 0, 0, reset_mark);
+      reset->setNoncacheable();
+      return memory_->send(reset);
+    }
     const MemoryRequest request = take<Due>(event)->request;
     Memory::Request* sent = nullptr;
+    const Address mark = request.whole_line ? no_fetch_mark : 0;
     if (request.write) {
-      sent = new Memory::Write(request.line, line_, {});
+      sent = new Memory::Write(request.line, line_, {}, false, 0, 0, mark);
     } else {
-      sent = new Memory::Read(request.line, line_);
+      sent = new Memory::Read(request.line, line_, 0, 0, mark);
     }
     if (request.client != nullptr) awaited_.emplace(sent->getID(), request);
     memory_->send(sent);

@@ -77,9 +77,9 @@ class MonitorComponent final : public SST::Component,
         out, ResultFolder::Engine{"sst", size.rank, size.thread, PACKAGE_VERSION}, settings_);
     monitor_ = Monitor(nodes);
     for (NodeId node = 0; node < nodes; ++node) {
-      links_.push_back(configureLink(
-          concat("node", node), "1ps",
-          new SST::Event::Handler<MonitorComponent, &MonitorComponent::state_changed>(this)));
+      links_.push_back(
+          configureLink(concat("node", node), "1ps",
+                        new SST::Event::Handler<MonitorComponent, &MonitorComponent::hear>(this)));
       if (links_.back() == nullptr) {
         throw InputError("port node", node, " is not connected, though `nodes` is ", nodes);
       }
@@ -108,7 +108,13 @@ class MonitorComponent final : public SST::Component,
     }
   }
 
-  void state_changed(SST::Event* event) {
+  void hear(SST::Event* event) {
+    if (dynamic_cast<TimingEvent*>(event) != nullptr) {
+      take<TimingEvent>(event);
+      if (!monitor_.must_begin_timing()) return;
+      for (SST::Link* link : links_) link->send(new TimingEvent);
+      return;
+    }
     const auto change = take<StateEvent>(event);
     if (!monitor_.must_stop(change->from, change->to)) return;
     for (SST::Link* link : links_) link->send(nullptr);

@@ -54,7 +54,8 @@ class NodeComponent final
       NodeComponent, "farside", "Node", SST_ELI_ELEMENT_VERSION(0, 1, 0),
       "A RISC-V node with xBGAS. It also takes its subcomponents' parameters",
       COMPONENT_CATEGORY_PROCESSOR)
-  SST_ELI_DOCUMENT_PORTS({"control", "To this node's port of the farside.Monitor, over 1us", {}})
+  SST_ELI_DOCUMENT_PORTS(
+      {"control", "To this node's port of the farside.Monitor, over 1us; 10ns to fast-forward", {}})
   SST_ELI_DOCUMENT_SUBCOMPONENT_SLOTS(
       {"core", "Builds each core; by default farside.InOrderCore", "farside::sst::CoreSlot"},
       {"mmu", "Builds each MMU; by default farside.Sv39Mmu", "farside::sst::MmuSlot"},
@@ -70,7 +71,7 @@ class NodeComponent final
 
   NodeComponent(SST::ComponentId_t id, SST::Params& params)
       : WithStatistics(id),
-        control_(configureLink("control", "1ps", handler<&NodeComponent::stop>())),
+        control_(configureLink("control", "1ps", handler<&NodeComponent::obey>())),
         wake_(configureSelfLink("wake", "1ps", handler<&NodeComponent::wake>())) {
     or_refuse(getName(), [&] { build(values_of(params)); });
     registerAsPrimaryComponent();
@@ -194,6 +195,8 @@ class NodeComponent final
     control_->send(new StateEvent(from, to));
   }
 
+  void began_timing() override { control_->send(new TimingEvent); }
+
   void wake(SST::Event* /*empty*/) {
     if (!stopped_) node_->activate(clock_.cycle_at(now()));
   }
@@ -204,7 +207,12 @@ class NodeComponent final
   void memory_replied(MemoryClient& client, std::uint32_t token) override {
     if (!stopped_) node_->complete(client, token, clock_.cycle_at(now()));
   }
-  void stop(SST::Event* /*empty*/) {
+  // The monitor's order to stop is an empty event.
+  void obey(SST::Event* order) {
+    if (take<TimingEvent>(order)) {
+      if (!stopped_) node_->begin_timing();
+      return;
+    }
     stopped_ = true;
     primaryComponentOKToEndSim();
   }

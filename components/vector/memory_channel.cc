@@ -119,7 +119,8 @@ void MemoryChannel::write(Address physical, Bytes size, Cycle now, bool last) {
   const auto token = write_token | static_cast<std::uint32_t>(transfer_ - transfers_.data());
   for (Address line = align_down(physical, l1d_.line); line < end; line += l1d_.line) {
     const Cycle sent = start + beats_between(physical, std::min(end, line + l1d_.line));
-    const Cycle done = memory_.access({line, true, sent + port_latency, this, token});
+    const Cycle done = memory_.access(
+        {line, true, sent + port_latency, this, token, covers(physical, size, line, l1d_.line)});
     if (clears_sets_) l1d_.clear_set(line, sent);
     if (done == unknown) {
       ++transfer_->pending;

@@ -72,7 +72,8 @@ std::uint32_t Dma::issue(const Extent& extent, bool write, Burst burst) {
     if (part.size == 0) continue;
     for (Address line = align_down(part.physical, line_); line < part.physical + part.size;
          line += line_) {
-      const Cycle done = memory_.access({line, write, issued++, this, slot});
+      const bool whole_line = write && covers(part.physical, part.size, line, line_);
+      const Cycle done = memory_.access({line, write, issued++, this, slot, whole_line});
       if (done == unknown) {
         ++burst.replies_due;
       } else {

@@ -20,7 +20,6 @@ bool XbgasNic::submit(const NicRequest& request) {
     }
     return false;
   }
-  timeline_.stay_exact();
   requester_.items.push_back(
       operations_.add({request, timeline_.now(), {.since = timeline_.now()}}));
   requester_.has_work.notify(timeline_.now() + 1);

@@ -48,7 +48,6 @@ void WorkQueue::start() {
 void WorkQueue::write_register(const NicRequest& request) {
   const Operation& store = request.operation;
   last_store_ = request;
-  timeline_.stay_exact();
   if (store.action != Action::store || store.width != sizeof store.value ||
       (store.address != setup_register && store.address != doorbell_register)) {
     return fault(store.address,

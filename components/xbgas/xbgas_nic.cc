@@ -51,7 +51,6 @@ void XbgasNic::send(PacketPtr packet) {
 }
 
 void XbgasNic::receive(PacketPtr packet, Cycle cycle) {
-  timeline_.stay_exact();
   timeline_.at<&XbgasNic::arrive>(cycle + settings_.latency, Unit::arrival, this,
                                   park(std::move(packet)));
 }

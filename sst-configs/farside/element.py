@@ -85,6 +85,12 @@ def _compile(config: Path, into: Path) -> None:
             f"Farside needs SST 16, but {config} is of SST {sst_site.version_of(config)}; "
             "put SST 16 first on PATH"
         )
+    memhierarchy = sst_site.memhierarchy_of(config)
+    if memhierarchy is None:
+        raise InputError(
+            f"{config} knows of no memHierarchy with headers; install sst-elements ({GUIDE})"
+        )
+    headers, libraries = memhierarchy
     print("farside: compiling the element library for this SST, once", file=sys.stderr, flush=True)
     sources = sorted((paths.SOURCES / "components" / "sst").glob("*.cc"))
     whole = into / "farside.cc"
@@ -95,6 +101,7 @@ def _compile(config: Path, into: Path) -> None:
         *(*compiler, "-std=c++20", "-O2", "-DNDEBUG", "-fPIC", "-shared", "-w"),
         *(f"-I{paths.SOURCES}", *(flag for flag in flags if flag.startswith(("-I", "-D")))),
         *(str(whole), f"-L{paths.BUILT}", "-lfarside-models", "-o", str(into / LIBRARY)),
+        *(f"-I{headers}", f"-L{libraries}", "-lmemHierarchy", "-Xlinker", f"-rpath={libraries}"),
         *("-Xlinker", f"-rpath={paths.BUILT}", f"-Wl,-soname,{LIBRARY}"),
     ]
     advice = "it needs g++ 12 or later, which CXX can name"

@@ -32,6 +32,18 @@ def is_supported(sst_config: str | Path) -> bool:
     return version_of(sst_config).startswith("16.")
 
 
+def memhierarchy_of(sst_config: str | Path) -> tuple[Path, Path] | None:
+    """The folders of its headers and its library, as sst-elements registered them."""
+
+    def registered(name: str) -> Path:
+        command = [sst_config, "SST_ELEMENT_LIBRARY", f"SST_ELEMENT_LIBRARY_{name}"]
+        return Path(subprocess.run(command, capture_output=True, text=True).stdout.strip())
+
+    headers, libraries = registered("HOME") / "include", registered("LIBDIR")
+    needed = headers / "sst" / "elements" / "memHierarchy", libraries / "libmemHierarchy.so"
+    return (headers, libraries) if all(path.exists() for path in needed) else None
+
+
 def identity(*files: Path) -> str:
     """It changes when one is installed again, as SST must be for another MPI or compiler."""
     facts = [
@@ -40,5 +52,5 @@ def identity(*files: Path) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
 
 
-if __name__ == "__main__" and is_supported(sys.argv[1]):
-    print(identity(simulator_of(sys.argv[1])), end="")
+if __name__ == "__main__" and is_supported(sys.argv[1]) and (found := memhierarchy_of(sys.argv[1])):
+    print(identity(simulator_of(sys.argv[1])), *found, sep=";", end="")

@@ -18,7 +18,7 @@ OWNERS = {
     "merlin_router": "merlin.hr_router",
     "merlin_nic": "merlin.linkcontrol",
     "memhierarchy_l2": "memHierarchy.Cache",
-    "memhierarchy_dram": "memHierarchy.simpleDRAM",
+    "memhierarchy_dram": "farside.Dram",
 }
 
 STATISTICS = [

@@ -83,16 +83,17 @@ def test_zeroing_is_charged_where_it_is_asked_for(run, program):
 
     at_fault, counts, slow = zeroed("fault")
     assert counts == [20, 0]
-    assert slow > 64 * 28  # Each line holds its bank for a CAS: 17 clocks of 1200 MHz.
+    # The lines leave one a cycle, and the last misses the L2 but fetches nothing.
+    assert slow > 63 + 20 + 1 + 20
 
     background, counts, latency = zeroed("background")
     assert counts[0] == 0
     assert total(background, "alloc.pages_zeroed_ahead") > 240
-    assert latency < slow / 10
+    assert latency < slow - 64
 
     installed, counts, latency = zeroed("install")
     assert counts == [0, 20]
-    assert latency < slow / 10
+    assert latency < slow - 64
 
     def at_boot(result):
         return total(result, "core.stall_os") - total(result, "core.stall_os", "free")

@@ -112,7 +112,8 @@ def test_runahead_hides_the_stall_for_zeroing(run, program):
         assert total(result, "alloc.pages_zeroed", "touch") >= 100
         return total(result, "alloc.fault_cycles", "touch")
 
-    assert stall("runahead") < stall("ultrafast") / 5
+    # Each page's 64 lines leave one a cycle, and the last takes 41 in the L2.
+    assert stall("ultrafast") - stall("runahead") > 100 * (63 + 41)
 
 
 def test_energy_uses_the_least(run, program):

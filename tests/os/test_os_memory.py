@@ -104,8 +104,8 @@ def test_a_fault_costs_its_profile(run, process):
     assert dearer - base == pytest.approx(10 * 1000, abs=200)  # DRAM refresh may move.
 
 
-@pytest.mark.parametrize("setting", [{"core.timing": "none"}, {"core.fast_forward": "on"}])
-def test_fast_forward_still_allocates(run, process, setting):
+def test_an_untimed_run_still_allocates(run, process):
+    setting = {"core.timing": "none"}
     timed, fast = (run(process, "touch", 20, PAGE, settings=how) for how in ({}, setting))
     assert total(fast, "os.pages_allocated") == total(timed, "os.pages_allocated")
     assert fast.cycles < timed.cycles

@@ -51,9 +51,9 @@ def test_multicore_nodes_are_the_same_on_both_engines(run, threads):
     assert others == [first] * 3
 
 
-def test_the_default_quantum_times_a_ping_pong_of_threads_within_two_percent(run, threads):
+def test_the_default_quantum_times_a_ping_pong_of_threads_within_a_percent(run, threads):
     default, exact = (
         run(threads, "ring", 2, 2000, settings={"node.cores": 2, **how}).cycles
         for how in ({}, {"node.quantum": 1})
     )
-    assert default == pytest.approx(exact, rel=0.02)
+    assert default == pytest.approx(exact, rel=0.01)

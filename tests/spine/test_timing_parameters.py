@@ -31,7 +31,6 @@ SCENES = {
             "core.branch.penalty": 6,
             "core.branch.returns": 16,
             "core.branch.targets": 1,
-            "core.fast_forward": "on",
             "core.latency.divide": 40,
             "core.latency.float": 9,
             "core.latency.float_divide": 90,
@@ -65,7 +64,6 @@ SCENES = {
             "l1d.write": "through",
             "mmu.dtlb.entries": 64,
             "mmu.l2tlb.entries": 64,
-            "mmu.replacement": "plru",
             "mmu.walk_cache.entries": 4,
             "os.cost.mmap": 100,
             "os.cost.munmap": 100,
@@ -76,6 +74,7 @@ SCENES = {
             "os.paging": "eager",
         },
     ),
+    "full_tlb": Scene("timing memory", {"mmu.dtlb.entries": 48}, {"mmu.replacement": "plru"}),
     "second_tlb": Scene(
         "timing memory", {"mmu.l2tlb.entries": 32}, {"mmu.l2tlb.latency": 9, "mmu.l2tlb.ways": 1}
     ),
@@ -96,6 +95,30 @@ SCENES = {
             "memory.line": "128B",
         },
     ),
+    "dram": Scene(
+        "past_the_caches reads 1 4",
+        SMALL_L2 | {"node.cores": 4},
+        {
+            "core.fast_forward": "on",
+            "dram.bank_groups": 1,
+            "dram.ccd_l": 12,
+            "dram.channels": 2,
+            "dram.cwl": 1,
+            "dram.faw": 60,
+            "dram.ranks": 2,
+            "dram.ras": 80,
+            "dram.read_queue": 1,
+            "dram.refi": "0ns",
+            "dram.rfc": "1us",
+            "dram.rrd_l": 20,
+            "dram.rrd_s": 12,
+            "dram.rtp": 30,
+            "dram.wr": 90,
+            "dram.write_queue": 1,
+            "dram.wtr_l": 90,
+            "dram.wtr_s": 90,
+        },
+    ),
     "huge": Scene("timing huge", {}, {"os.huge_pages": "always"}),
     "threads": Scene(
         "timing threads",
@@ -107,9 +130,6 @@ SCENES = {
             "os.cost.switch": 100,
             "os.time_slice": "2us",
         },
-    ),
-    "cores": Scene(
-        "timing threads", {"node.cores": 2}, {"node.core_quantum": 1, "node.quantum": 2}
     ),
     "engine": Scene(
         "timing memory",
@@ -248,7 +268,7 @@ SCENES = {
 }
 CASES = [(scene, key) for scene in SCENES for key in SCENES[scene].changes]
 # SST's own models are given these, so each must change a run there too.
-FOR_SST = [case for case in CASES if case[0] in ("memory", "network")]
+FOR_SST = [case for case in CASES if case[0] in ("memory", "dram", "network")]
 
 NOT_TIMING = {
     "what runs": "program args env stdin seed alloc.image xbgas.dialect",
@@ -257,6 +277,7 @@ NOT_TIMING = {
     "what is written": "out chosen os.writable trace.from trace.instructions trace.limit "
     "trace.nodes trace.timeline trace.until",
     "compared in tests/network/test_fidelity.py": "memory.model network.model",
+    "shown not to matter in tests/timing/test_run_ahead.py": "node.quantum node.core_quantum",
 }
 
 
@@ -267,7 +288,7 @@ def cycles(guest, tmp_path_factory):
         command, settings, changes = SCENES[name]
         program, *args = command.split()
         cluster = farside.Cluster(settings=settings | ({key: changes[key]} if key else {}))
-        program = guest("timing.c") if program == "timing" else program
+        program = guest(f"{program}.c") if program in ("timing", "past_the_caches") else program
         result = cluster.run(program, args, engine=engine, out=tmp_path_factory.mktemp(name))
         assert result.ok, result.message
         return result.cycles

@@ -91,6 +91,6 @@ def test_a_sweep_reports_only_keys_that_matter_to_none_of_its_runs(capsys):
 @pytest.mark.sst
 def test_a_hand_wired_node_reports_a_key_that_none_of_its_parts_reads(sst):
     script = (ROOT / "sst-configs" / "two_nodes.py").read_text()
-    script += 'node.addParam("l2.size", "4MiB")\n'
+    script += 'node.addParam("l2.latency", 30)\n'
     assert sst(script, "--out", "out", "gups", 2).returncode == 0
-    assert unused(farside.Result("out")) == {"l2.size": "a part that reads it"}
+    assert unused(farside.Result("out")) == {"l2.latency": "a part that reads it"}

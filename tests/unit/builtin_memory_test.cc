@@ -1,125 +1,126 @@
-// Scenarios worked out on paper. The core and DRAM both run at 1 GHz, the bus takes 4 ns for a
-// line, and a bank takes 10 ns on its open row, 21 ns with none open and 33 ns to change rows.
+// Scenarios worked out on paper. The L2 has eight sets of two ways, and takes 20 cycles for a hit.
+// The core and DRAM both run at 1 GHz. DRAM takes 22 on an open row, and 39 with none open.
 #include "components/memory/builtin_memory.h"
 
 #include <gtest/gtest.h>
 
+#include <map>
+
 namespace farside {
 namespace {
 
-constexpr Address row = 1024, bank_1 = row, bank_2 = 2 * row, next_row = 4 * row;
-
-Config settings() {
-  return Config({{"dram.clock", "1GHz"},
-                 {"dram.cas", "10"},
-                 {"dram.rcd", "11"},
-                 {"dram.rp", "12"},
-                 {"dram.banks", "4"},
-                 {"dram.row", "1KiB"},
-                 {"dram.bandwidth", "16GB/s"},
-                 {"l2.size", "1KiB"},
-                 {"l2.ways", "2"}});
-}
+constexpr Address same_set = 8 * 64, bank_1 = 8192, next_row = 16 * 8192;
+constexpr Cycle miss = 20 + 39 + 20;
 
 // Clang misjudges access to Params when these settings are built directly.
 struct Reader : Params {
   BuiltinMemory::Settings settings = nested<BuiltinMemory::Settings>();
 };
 
-BuiltinMemory::Settings settings_of(Config& config) { return Reader{{config}}.settings; }
+class L2 final : private MemoryClient {
+ public:
+  explicit L2(const std::string& fast_forward = "off")
+      : config_({{"dram.clock", "1GHz"},
+                 {"dram.bandwidth", "16GB/s"},
+                 {"l2.size", "1KiB"},
+                 {"l2.ways", "2"},
+                 {"core.fast_forward", fast_forward}}) {}
 
-class DramTest : public testing::Test {
- protected:
-  std::uint64_t read(Address line, std::uint64_t ns) {
-    return dram_.access(line, false, ns * 1000) / 1000;
+  Cycle read(Address line, Cycle cycle, std::uint32_t token = 0) {
+    return memory_.access({line, false, cycle, this, token});
+  }
+  Cycle write(Address line, Cycle cycle, bool whole_line = false) {
+    return memory_.access({line, true, cycle, this, 0, whole_line});
+  }
+  void begin_timing() { memory_.begin_timing(); }
+  // When each request that was `unknown` ends, by token.
+  std::map<std::uint32_t, Cycle> answers() {
+    timeline_.run();
+    return answers_;
+  }
+  std::uint64_t count(std::string_view name) const {
+    return *std::ranges::find(stats_[0]->entries(), name, [](const Stats::Entry& entry) {
+              return entry.declared.name;
+            })->counter;
   }
 
  private:
-  Config config_ = settings();
+  void completed(std::uint32_t token, Cycle cycle) override { answers_[token] = cycle; }
+
+  Config config_;
   StatRegistry stats_;
-  Dram dram_{settings_of(config_).dram, 64, stats_};
+  Timeline timeline_{{.length = 10'000, .lead = never, .limit = never}};
+  BuiltinMemory memory_{Reader{{config_}}.settings, {0, Clock{1'000'000'000}, timeline_, stats_}};
+  std::map<std::uint32_t, Cycle> answers_;
 };
 
-TEST_F(DramTest, LatencyDependsOnTheOpenRow) {
-  EXPECT_EQ(read(0, 0), 4 + 21);
-  EXPECT_EQ(read(64, 100), 104 + 10);
-  EXPECT_EQ(read(next_row, 200), 204 + 33);
+TEST(L2, AMissLooksUpFetchesAndThenTakesAHitsTime) {
+  L2 l2;
+  EXPECT_EQ(l2.read(0, 0), miss);
+  EXPECT_EQ(l2.read(0, 100), 100 + 20);
+  EXPECT_EQ(l2.write(bank_1, 200), 200 + miss);
 }
 
-TEST_F(DramTest, ARequestStartsInTheNextSlot) {
-  EXPECT_EQ(read(0, 3), 4 + 21);
-  EXPECT_EQ(read(bank_1, 104), 108 + 21);
+TEST(L2, AWriteOfAWholeLineFetchesNothing) {
+  L2 l2;
+  EXPECT_EQ(l2.write(0, 0, true), 20 + 1 + 20);
+  EXPECT_EQ(l2.read(0, 100), 100 + 20);
+  EXPECT_EQ(l2.count("reads"), 0);
 }
 
-TEST_F(DramTest, BanksOverlapAtTheRateOfTheBus) {
-  EXPECT_EQ(read(0, 0), 4 + 21);
-  EXPECT_EQ(read(bank_1, 0), 8 + 21);
-  EXPECT_EQ(read(bank_2, 0), 12 + 21);
+TEST(L2, AccessesToOneLineTakeTurns) {
+  L2 l2;
+  l2.read(0, 0);
+  l2.read(64, 0);
+  EXPECT_EQ(l2.read(0, 200), 220);
+  EXPECT_EQ(l2.read(64, 200), 220);
+  EXPECT_EQ(l2.write(0, 215), 220 + 16);
+  EXPECT_EQ(l2.read(64, 217), 217 + 20);
 }
 
-TEST_F(DramTest, ARequestForABusyBankHoldsUpTheRest) {
-  EXPECT_EQ(read(0, 0), 25);
-  EXPECT_EQ(read(64, 0), 28 + 10);
-  EXPECT_EQ(read(bank_1, 0), 32 + 21);
+TEST(L2, WritesMergeWhileTheirLineIsFetched) {
+  L2 l2;
+  EXPECT_EQ(l2.write(0, 0), miss);
+  EXPECT_EQ(l2.write(0, miss - 21), miss);
+  EXPECT_EQ(l2.write(0, miss - 20), miss + 16);
 }
 
-// A hart that runs ahead asks before the NIC does, though for a later time.
-TEST_F(DramTest, AnEarlierRequestDoesNotWaitForALaterOne) {
-  EXPECT_EQ(read(0, 1000), 1004 + 21);
-  EXPECT_EQ(read(64, 0), 4 + 10);
-  EXPECT_EQ(read(128, 0), 16 + 10);
+TEST(L2, ReplacesTheLeastRecentlyUsedLine) {
+  L2 l2;
+  l2.read(0, 0);
+  l2.read(same_set, 100);
+  l2.read(0, 200);
+  l2.read(2 * same_set, 300);
+  EXPECT_EQ(l2.read(0, 400), 420);
+  EXPECT_EQ(l2.read(same_set, 500), 520 + 22 + 20);
 }
 
-// Eight sets of two ways, and 20 cycles for a hit.
-class L2Test : public testing::Test {
- protected:
-  static constexpr Address same_set = 8 * 64;
-
-  Cycle read(Address line, Cycle cycle) { return memory_.access({line, false, cycle}); }
-  Cycle write(Address line, Cycle cycle) { return memory_.access({line, true, cycle}); }
-
- private:
-  Config config_ = settings();
-  StatRegistry stats_;
-  Timeline timeline_{{1, 1, never}};
-  BuiltinMemory memory_{settings_of(config_), {0, Clock{1'000'000'000}, timeline_, stats_}};
-};
-
-TEST_F(L2Test, AMissLooksUpFetchesAndThenTakesAHitsTime) {
-  EXPECT_EQ(read(0, 0), 20 + 4 + 21 + 20);
-  EXPECT_EQ(read(0, 100), 100 + 20);
-  EXPECT_EQ(write(bank_1, 200), 220 + 4 + 21 + 20);
+TEST(L2, ADirtyVictimDoesNotDelayItsFill) {
+  L2 l2;
+  l2.write(0, 0);
+  l2.read(same_set, 100);
+  EXPECT_EQ(l2.read(2 * same_set, 200), 220 + 22 + 20);
+  EXPECT_EQ(l2.count("writes"), 1);
 }
 
-TEST_F(L2Test, AccessesToOneLineTakeTurns) {
-  read(0, 0);
-  read(64, 0);
-  EXPECT_EQ(read(0, 200), 220);
-  EXPECT_EQ(read(64, 200), 220);
-  EXPECT_EQ(write(0, 215), 220 + 16);
-  EXPECT_EQ(read(64, 217), 217 + 20);
+// The first row stays open for 39, and takes 17 to close.
+TEST(L2, AMissThatQueuesInDramIsAnsweredLaterWithThoseBehindIt) {
+  L2 l2;
+  l2.read(0, 0);
+  EXPECT_EQ(l2.read(next_row, 0, 1), unknown);
+  EXPECT_EQ(l2.read(next_row, 5, 2), unknown);
+  const std::map<std::uint32_t, Cycle> expected{{1, 39 + 17 + miss}, {2, 39 + 17 + miss + 16}};
+  EXPECT_EQ(l2.answers(), expected);
+  EXPECT_EQ(l2.read(next_row, 300), 320);
 }
 
-TEST_F(L2Test, WritesMergeWhileTheirLineIsFetched) {
-  EXPECT_EQ(write(0, 0), 65);
-  EXPECT_EQ(write(0, 44), 65);
-  EXPECT_EQ(write(0, 45), 65 + 16);
-}
-
-TEST_F(L2Test, ReplacesTheLeastRecentlyUsedLine) {
-  read(0, 0);
-  read(same_set, 100);
-  read(0, 200);
-  read(2 * same_set, 300);
-  EXPECT_EQ(read(0, 400), 420);
-  EXPECT_EQ(read(same_set, 500), 520 + 4 + 10 + 20);
-}
-
-TEST_F(L2Test, ADirtyVictimIsWrittenBeforeTheFetch) {
-  write(0, 0);
-  read(same_set, 100);
-  // The write has bank 0 from 224 to 234, so the read starts in the slot at 236 and changes rows.
-  EXPECT_EQ(read(next_row, 200), 236 + 33 + 20);
+TEST(L2, FastForwardingKeepsTheTagsAndLeavesDramAlone) {
+  L2 l2("on");
+  for (const Address line : {Address{0}, same_set, 2 * same_set}) EXPECT_EQ(l2.write(line, 0), 20);
+  l2.begin_timing();
+  EXPECT_EQ(l2.read(2 * same_set, 100), 120);
+  EXPECT_EQ(l2.read(0, 200), 200 + miss);
+  EXPECT_EQ(l2.count("writes"), 1);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace {
 
 TEST(LruNlb, ReplacesTheNamespaceLookedUpLongestAgo) {
   Config config(Config::Values{{"nlb.entries", "2"}});
-  Timeline timeline({.exact = 1, .quantum = 1, .limit = never});
+  Timeline timeline({.length = 1, .lead = never, .limit = never});
   StatRegistry registry;
   LruNlb nlb(LruNlb::Settings{{config}}, {0, Clock{1'000'000'000}, timeline, registry});
   nlb.fill(10, 1);
@@ -27,7 +27,7 @@ TEST(LruNlb, ReplacesTheNamespaceLookedUpLongestAgo) {
 TEST(LruNlb, AgreesWithAListInOrderOfUse) {
   constexpr std::size_t entries = 8;
   Config config(Config::Values{{"nlb.entries", std::to_string(entries)}});
-  Timeline timeline({.exact = 1, .quantum = 1, .limit = never});
+  Timeline timeline({.length = 1, .lead = never, .limit = never});
   StatRegistry registry;
   LruNlb nlb(LruNlb::Settings{{config}}, {0, Clock{1'000'000'000}, timeline, registry});
   std::list<NodeId> newest_first;

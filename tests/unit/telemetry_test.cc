@@ -29,16 +29,20 @@ struct Watched {
 
   Config config;
   Clock clock{2'000'000'000};
-  Timeline timeline{{64, 64, never}};
+  Timeline timeline{{1'000'000, never, never}};
   StatRegistry registry;
   BuiltinMemory memory{read<BuiltinMemory::Settings>(config), {0, clock, timeline, registry}};
   alloc::Telemetry telemetry{read<alloc::Geometry>(config), clock};
 };
 
 TEST(Telemetry, FramesConflictInDramExactlyWhenItSaysTheyShareABank) {
-  for (const char* row : {"4KiB", "8KiB", "32KiB"}) {
+  using Values = Config::Values;
+  for (Values keys : {Values{{"dram.row", "4KiB"}}, Values{}, Values{{"dram.row", "32KiB"}},
+                      Values{{"dram.channels", "2"}}, Values{{"dram.ranks", "2"}},
+                      Values{{"dram.row", "2KiB"}, {"dram.channels", "4"}, {"dram.ranks", "4"}}}) {
+    keys.insert({{"dram.banks", "4"}, {"l2.size", "64KiB"}});
     for (std::uint64_t frame = 1; frame < 100; ++frame) {
-      Watched node({{"dram.banks", "4"}, {"dram.row", row}, {"l2.size", "64KiB"}});
+      Watched node(keys);
       node.telemetry.access({0, false, 0});
       node.telemetry.access({frame * page_size, false, 1000});
       const std::uint64_t rows_on = frame / node.telemetry.frames_per_row;
@@ -61,6 +65,7 @@ TEST(Telemetry, LoadsAddUpToTheAccessesOfDramAndThenHalve) {
   for (Cycle now = 0; now < 5000; ++now) {
     node.telemetry.access({random() % 4096 * 64, random() % 3 == 0, now});
   }
+  node.timeline.run();  // Most are still queued in the controller.
   const std::uint64_t accesses = node.count("dram", "reads") + node.count("dram", "writes");
   EXPECT_EQ(loads(5000), accesses);
   EXPECT_EQ(node.telemetry.occupancy(1, 5000), 100);

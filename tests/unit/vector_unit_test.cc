@@ -117,7 +117,7 @@ class Rig final : private VectorUnit::Client {
 
   Config config_;
   RigParams params_;
-  Timeline timeline_{{64, 64, never}};
+  Timeline timeline_{{64, never, never}};
   StatRegistry registry_;
 
  public:

@@ -57,7 +57,8 @@ static inline uint64_t alloc_first_frame(void) { return alloc_service(ALLOC_FIRS
 static inline uint64_t alloc_frames(void) { return alloc_service(ALLOC_FRAMES, 0, 0); }
 
 // DRAM and the L2, whose sizes are powers of two. Frames of one colour share the same L2 sets.
-// Where a row is smaller than a frame, a bank here is the group of banks that a frame spans.
+// Where a row is smaller than a frame, or there are several channels, a bank here is the group of
+// banks that a frame spans. Banks are counted through all the ranks.
 static inline uint64_t alloc_frames_per_row(void) {
   return alloc_service(ALLOC_FRAMES_PER_ROW, 0, 0);
 }

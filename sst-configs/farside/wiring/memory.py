@@ -14,7 +14,9 @@ from farside.wiring.links import connect, period_of
 _CYCLES_OUTSIDE = 3
 
 
-def attach_hierarchy(node: Any, name: str, values: Mapping[str, Any]) -> tuple[Any, Any]:
+def attach_hierarchy(
+    node: Any, name: str, texts: Mapping[str, str], values: Mapping[str, Any]
+) -> tuple[Any, Any]:
     """Returns the L2 and the memory controller."""
     cycle = period_of(values["node.clock"])
     line = values["memory.line"]
@@ -35,29 +37,17 @@ def attach_hierarchy(node: Any, name: str, values: Mapping[str, Any]) -> tuple[A
         }
     )
 
-    # simpleDRAM has no data bus, so the controller ticks once for each line that the bus can carry.
     controller = sst.Component(f"{name}.memory", "memHierarchy.MemController")
     controller.addParams(
         {
-            "clock": f"{values['dram.bandwidth'] / line}Hz",
+            "clock": f"{values['node.clock']}Hz",
             "backing": "none",
             "addr_range_end": values["memory.size"] - 1,
         }
     )
-    controller.setSubComponent("backend", "memHierarchy.simpleDRAM").addParams(
-        {
-            "mem_size": f"{values['memory.size']}B",
-            "max_requests_per_cycle": 1,
-            "request_width": line,
-            "cycle_time": f"{period_of(values['dram.clock'])}ps",
-            "tCAS": values["dram.cas"],
-            "tRCD": values["dram.rcd"],
-            "tRP": values["dram.rp"],
-            "banks": values["dram.banks"],
-            "row_size": f"{values['dram.row']}B",
-            "bank_interleave_granularity": f"{values['dram.row']}B",
-            "row_policy": "open",
-        }
+    keys = ["memory.size", "memory.line", *(key for key in texts if key.startswith("dram."))]
+    controller.setSubComponent("backend", "farside.Dram").addParams(
+        {key: texts[key] for key in keys}
     )
     connect(f"{name}.to_l2", (interface, "lowlink"), (cache, "highlink"), cycle).setNoCut()
     connect(f"{name}.to_memory", (cache, "lowlink"), (controller, "highlink"), cycle).setNoCut()

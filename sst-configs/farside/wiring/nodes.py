@@ -15,7 +15,8 @@ from farside.wiring import network_check
 from farside.wiring.links import connect
 from farside.wiring.memory import attach_hierarchy
 
-CONTROL_LATENCY_PS = 1_000_000
+# As in components/node/monitor.h.
+CONTROL_LATENCY_PS, FAST_FORWARD_CONTROL_LATENCY_PS = 1_000_000, 10_000
 # Merlin moves packets whole, so every buffer must hold the longest.
 MAX_PAYLOAD = 4096
 # These say nothing about a network that the script builds itself, so results leave them out.
@@ -36,6 +37,7 @@ class Endpoint:
             job["out"] = os.fspath(engines.new_folder(job["program"]))
             print(f"results: {job['out']}", file=sys.stderr)
         texts, self.values = engines.resolve(job)
+        self._texts = texts
         self._unchecked = own_network
         self.nodes: list[Any] = []
         self.caches: list[Any] = []
@@ -63,10 +65,12 @@ class Endpoint:
         node.addSharedParamSet("farside")
         node.addParam("id", number)
         ports = (node, "control"), (self.monitor, f"node{number}")
-        connect(f"{name}.control", *ports, CONTROL_LATENCY_PS)
+        fast = self.values["core.fast_forward"] == "on" and self.values["core.timing"] != "none"
+        latency = FAST_FORWARD_CONTROL_LATENCY_PS if fast else CONTROL_LATENCY_PS
+        connect(f"{name}.control", *ports, latency)
         self.nodes.append(node)
         if self.values["memory.model"] == "memhierarchy":
-            cache, memory = attach_hierarchy(node, name, self.values)
+            cache, memory = attach_hierarchy(node, name, self._texts, self.values)
             self.caches.append(cache)
             self.memories.append(memory)
         return node
