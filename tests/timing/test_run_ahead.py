@@ -22,7 +22,7 @@ def assert_as_in_lockstep(run):
             for more in ({}, LOCKSTEP)
         )
         assert lockstep
-        assert default == pytest.approx(lockstep, rel=0.05)
+        assert default == pytest.approx(lockstep, rel=0.001)
 
     return compare
 
