@@ -33,7 +33,8 @@ def run(study: Study) -> None:
     study.figure(
         "speedup",
         plots.lines(table, "nlb.entries", "speedup", by="nodes", ylabel="speed-up of the updates"),
-        f"Against an NLB of {entries[0]} entries.",
+        f"Against an NLB of {entries[0]} entries. Updates are posted, so a miss costs no time if "
+        "it is over before the core issues the next one.",
     )
     study.table("runs", table, "The update phase of each run.")
 

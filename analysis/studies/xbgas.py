@@ -30,7 +30,8 @@ METHODS = {
 SINGLE, BULK, DMA = METHODS
 REPEATS = 8  # Calls in each region of the `transfers` workload.
 PAIR, BROADCAST, RANDOM = 1, 2, 4  # Its parts.
-LEAN_BASELINE = "The baseline is a lean driver under the same runtime, not Open MPI over UCX."
+LEAN_BASELINE = """The likely cause, untested, is that the baseline is a lean driver under the same
+    runtime, not Open MPI over UCX."""
 
 
 @dataclass(frozen=True)
@@ -192,8 +193,7 @@ def single_transfers(study: Study) -> None:
     for call, paper, figure in (("get", 9.72, "Figure 8"), ("put", 9.70, "Figure 9")):
         ours = default[(default["call"] == call) & (default["bytes"] == 8)]["software"].item()
         cause = """The share depends on the round trip, which the paper does not give. Ours rests
-            on the assumed nic.latency, and our runtime finds an object's namespace without a
-            scan."""
+            on the assumed nic.latency: halving that raises the share by about two fifths."""
         study.prediction(f"Software share of an 8 B {call}", paper, ours, "%", cause, figure)
     study.input("Payload share at 1 B", 11.11, round(payload[1], 2), "%", where="Figure 12")
     study.input("Payload share at 1 KiB", 99.22, round(payload[1024], 2), "%", where="Figure 12")
@@ -209,10 +209,11 @@ def methods(study: Study, puts: pd.DataFrame) -> None:
     one_instruction = """Our bulk transfer is one instruction, as in the newest xBGAS, so it is as
         cheap as one element. The paper's was a sequence that programs a DMA engine."""
     zynq = """The paper's DMA baseline was a Zynq's DMA engine and its driver, which take far more
-        instructions for a transfer. Ours writes one descriptor."""
+        instructions for a transfer. Ours writes one descriptor. The paper's driver is untested
+        here."""
     overlap = """The paper adds network time to instruction time, at 75 MHz with 4-byte elements.
         Here the two overlap, and bulk and DMA transfers first wait for the NIC to read their
-        source."""
+        source. How much of the gap each explains is untested."""
     for claim, paper, wins, cause, figure in (
         ("take fewer instructions than bulk", 64, count[SINGLE] < count[BULK], one_instruction, 15),
         ("take fewer instructions than DMA", 32768, count[SINGLE] < count[DMA], zynq, 15),
@@ -243,8 +244,8 @@ def broadcasts(study: Study) -> None:
         "As Figure 11: the instructions of all six nodes in one broadcast.",
     )
     study.table("broadcast", count.assign(ratio=ratio))
-    cause = f"""{LEAN_BASELINE} Both run the same tree, and both leave the copying to the NIC, so
-        neither count grows with the size as the paper's baseline did."""
+    cause = f"""{LEAN_BASELINE} Both run the same tree, and both leave long copies to the NIC, so
+        neither count keeps growing with the size as the paper's baseline did."""
     for word, paper, ours in (("least", 3.41, ratio.min()), ("most", 22.01, ratio.max())):
         study.prediction(
             f"Times fewer broadcast instructions, at {word}", paper, ours, "x", cause, "Figure 11"
