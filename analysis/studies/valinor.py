@@ -87,20 +87,23 @@ def _causes(table: pd.DataFrame) -> dict[str, str]:
     return {
         "gain": f"""Faults take {share.min():.0%} to {share.max():.0%} of our baseline runs, so free
             faults would gain only {bound:.0f}%. The thesis's gain of 97% means that they took half
-            of its runs. Our in-order core is slow on the benchmarks' own work but runs the kernel
-            at one instruction a cycle, with none of the misses that 2 KiB caches would cause.""",
+            of its runs. The likely reason, untested, is that our in-order core is slow on the
+            benchmarks' own work but runs the kernel at one instruction a cycle, with none of the
+            misses that 2 KiB caches would cause.""",
         "software": f"""Ours costs Linux 6.12's path for a fault that allocates nothing, plus the
             library: {cycles["software"]} cycles against {cycles["os"]}. It also skips clearing
-            and all accounting. The thesis's modified Linux 5.11 is not published.""",
+            and all accounting. The thesis's modified Linux 5.11 is not published, so what it
+            does besides is untested.""",
         "hardware": f"""Our faults take {cycles["engine"]} cycles on the engine and
             {cycles["fixed"]} in the circuit, against {cycles["os"]} in the OS. Our engine is
             64-bit, so a tag is one load, and its misses go straight to the L2. The prototype's was
             32-bit and missed through the core's L1. The thesis's text gives no cycle counts, so the
-            gap cannot be split between that and the OS.""",
-        "total": f"""It follows from the fault speed-up, since only {fell_back:.1%} of our pages
+            split of the gap between that and the OS is untested.""",
+        "total": f"""It follows from the fault speed-up, since only {fell_back:.2%} of our pages
             fall back: our hash fills the sets evenly. On spmv the thesis's total is well below its
-            own fault speed-up, which points to fallbacks from its unstated hash.""",
-        "hit rate": "With 64-byte lines, one miss brings two sets, which consecutive pages use.",
+            own fault speed-up, which points to fallbacks from its unstated hash (untested).""",
+        "hit rate": """With 64-byte lines, one miss brings two sets, which consecutive pages use.
+            Shorter lines are untested.""",
     }
 
 
@@ -197,9 +200,16 @@ def run(study: Study) -> None:
         study.prediction(f"Energy saved by the engine, clearing {when}", None, saved, "%")
 
     study.section(
-        "The clock", "The thesis gives none. At 2 GHz, DRAM takes twenty times the cycles."
+        "The clock",
+        "The thesis gives none. At 2 GHz, DRAM takes twenty times the cycles. A page cleared at "
+        "install must be fetched from there, and one cleared at the fault need not be.",
     )
-    fast = _measure(_sweep(study, "clock", PROGRAMS, every_mode, **{"node.clock": "2GHz"}))
+    clock = {"node.clock": "2GHz"}
+    fast = _measure(_sweep(study, "clock", PROGRAMS, every_mode, **clock))
     fast = _against(fast, fast)
     _show(study, "2GHz", fast, "as the pool is installed, at 2 GHz")
     study.prediction("End-to-end gain, engine, at 2 GHz", None, _gain(fast, "engine"), "%")
+    keys = {**clock, "alloc.zeroing": "fault"}
+    runs = _sweep(study, "clock-fault", PROGRAMS, {"alloc.mode": ["engine"]}, **keys)
+    gain = _gain(_against(_measure(runs), fast), "engine")
+    study.prediction("End-to-end gain, engine, at 2 GHz, clearing at the fault", None, gain, "%")
