@@ -20,13 +20,16 @@ PAGES = {32: 6, 64: 24, 128: 96}  # By the matrices' side.
 PAPER_KNEES = {32: 16, 64: 32, 128: 128}
 KNEE_CAUSE = (
     "Our matrices are aligned to pages, and the kernel touches little else, so six pages and the "
-    "stack fit in 8 entries. Ara's own are not aligned, and take seven."
+    "stack fit in 8 entries. Matrices that are not aligned take seven pages, and need 16."
 )
 RTL_CYCLES = {16: 2629, 32: 11455, 64: 70176}
 ENTRIES = [2, 4, 8, 16, 32, 64, 128]
 PLENTY = 1024  # TLB entries, so that no page of the run is ever missing.
 
 NO_TICK = {"os.tick": "0s"}
+# A region shorter than this many seconds meets no tick. RiVEC has no regions, so its kernels that
+# are this short in the paper run without ticks: one that fell there by chance would double spmv.
+HALF_A_TICK = 0.005
 BARE_METAL = {"mmu.dtlb.entries": PLENTY, "vector.latency.translation": 0}
 # The same with a TLB for each side, so that either can be shrunk alone.
 APART = {**BARE_METAL, "vector.mmu": "private", "mmu.vector_tlb.entries": PLENTY}
@@ -236,6 +239,10 @@ def against_rtl(study: Study) -> None:
 
 
 def table_one(study: Study, cases: dict[str, dict[str, object]], size: str) -> None:
+    brief = [p.name for p in rivec.PROGRAMS if p.paper[rivec.SIZES.index(size)][0] < HALF_A_TICK]
+    cases = {
+        name: case | NO_TICK if name.split()[0] in brief else case for name, case in cases.items()
+    }
     runs = study.sweep("rivec", None, {"case": cases}, preset="araos")
     rows = []
     for program in rivec.PROGRAMS:
@@ -259,7 +266,8 @@ def table_one(study: Study, cases: dict[str, dict[str, object]], size: str) -> N
 
     study.section(
         f"RiVEC at {size}",
-        "S is the scalar time in seconds. V and Vu are speed-ups with ordered and unordered sums.",
+        "S is the scalar time in seconds. V and Vu are speed-ups with ordered and unordered sums. "
+        "Kernels that take the paper under half a tick's period run without ticks.",
     )
     study.figure("rivec", plots.bars(table, "program", ["V paper", "V"], ylabel="speed-up"))
     study.table("rivec", table, "Errors are in percent.")
