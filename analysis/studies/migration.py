@@ -27,21 +27,24 @@ MEASURES = {"cycles": "cycles", "instructions": "instructions on both cores"}
 ROUTES = {"affinity": ("affinity", "pin"), "fast": ("fast", "trap"), "hinted": ("fast", "hint")}
 
 KERNEL = """Linux 6.12 takes 275 instructions for a getpid, measured alone. The paper's figure is a
-    mean over 14 calls inside its dgemm, on an older kernel, with whatever else that ran."""
+    mean over 14 calls inside its dgemm, on an older kernel, with whatever else that ran. That
+    kernel was not run, so this cause is untested."""
 ONE_HART = """The paper can read only one hart's counter, which misses the other's work. We count
     the whole trip: four passes through the firmware, of about 3,000 instructions each, and Linux's
     wake-up. The accelerator's own share is shown beside it."""
 TWO_PASSES = """The firmware as published takes 6,197 instructions on the accelerator to release a
     thread and accept it again, which is already more than the paper's whole figure. The paper may
-    have measured another revision."""
+    have measured another revision, which is untested."""
 NO_OTHER_TASKS = """The paper puts its gain down to other Linux tasks on the baseline's vector core.
     We run none, and no tick falls in so short a run, so only the quicker migration is left. In
-    cycles that is a smaller share still, since a vector instruction takes several."""
+    cycles that is a smaller share still, since a vector instruction takes several. Whether other
+    tasks would make up the gap is untested."""
 DEARER_CALL = "Each call costs a whole trip, which is dearer than the paper's. " + ONE_HART
-RECALL = """A shootdown from the creation of a later thread sends the first one home, which costs
-    it a second trip."""
+RECALL = """A shootdown from the creation of a later thread sends home a thread that is already
+    on the accelerator, which costs it another trip."""
 OLDER_AFFINITY = """Both paths are measured, but on Linux 6.12 and not on the paper's kernel. On the
-    home core, fast migration pays for two passes through the firmware, a sleep and a wake-up."""
+    home core, fast migration pays for two passes through the firmware, a sleep and a wake-up.
+    Whether the paper's kernel would close the gap is untested."""
 
 
 def run(study: Study) -> None:

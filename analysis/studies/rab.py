@@ -25,7 +25,7 @@ ONE_HANDLER = """Seven workers miss at once and one handler serves them in turn,
     rate sets the pace, and over our assumed path an ideal transfer is quick beside a miss. The
     paper gives neither its path's latency nor its number of workers; the last table varies both."""
 OWN_KERNEL = """Our kernel and data are our own, so the work between two misses is not the
-    paper's."""
+    paper's; how much that matters is untested."""
 
 
 def run(study: Study) -> None:
@@ -162,7 +162,8 @@ def _applications(study: Study) -> None:
     study.figure("applications", bars)
 
     pagerank = """The paper's PageRank computes in a software fixed-point library. Ours needs one
-        division for a vertex and one atomic addition for an edge, so little work hides a miss."""
+        division for a vertex and one atomic addition for an edge, so little work hides a miss;
+        how much that matters is untested."""
     pagerank += f" {ONE_HANDLER}"
     claim = "PageRank, large: speed-up over host handling"
     study.prediction(claim, 1.5, table["speedup"]["PageRank, large"], "x", pagerank, "Figure 13")

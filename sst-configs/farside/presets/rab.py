@@ -1,7 +1,8 @@
 """Section 7.1 of the RAB paper: a Zynq's caches and DDR3, at the clocks that its FPGA stands for.
 
 Its host is a dual-core Cortex-A9 and ours is one RISC-V core. The DRAM's timings and its 32-bit bus
-are assumptions: 4 Gb x8 DDR3-1066 at 7-7-7.
+are assumptions: the timings are those of 4 Gb x8 DDR3-1066 at 7-7-7. Rows keep the default 8 KiB,
+though four such chips would have 4 KiB.
 """
 
 SETTINGS: dict[str, object] = {
