@@ -11,7 +11,7 @@ def measure(rig):
 
     yield Row("Integer code, 1 node, embedded", sortmix(40), RATE, 0.6)
     untimed = {"core.timing": "none"}
-    yield Row("Integer code, 1 node, fast-forward", sortmix(40, settings=untimed), RATE, 0.9)
+    yield Row("Integer code, 1 node, core.timing=none", sortmix(40, settings=untimed), RATE, 0.9)
     yield Row("Integer code, 64 nodes, embedded", sortmix(1, nodes=64), RATE, 0.45)
     if HAVE_SST:
         builtin = sortmix(1, nodes=64, engine="sst", settings=BUILTIN)

@@ -10,7 +10,7 @@
 
 #include "os_flags.h"
 
-enum { LARGE_FILE = 0100000, UNKNOWN = 0x10000 };
+enum { LARGE_FILE = 0100000, MANDATORY_LOCK = 32, UNKNOWN = 0x10000 };
 
 static char buffer[300000];
 
@@ -127,7 +127,7 @@ static void* lock_whole(void* file) {
 static void whole_locks(char** unused) {
   const int one = file_of("file", "text"), other = open("file", O_RDONLY), twin = dup(one);
   FAILS(flock(one, 7), EINVAL);
-  CHECK(flock(one, LOCK_MAND | LOCK_EX) == 0);
+  CHECK(flock(one, MANDATORY_LOCK | LOCK_EX) == 0);
   CHECK(flock(one, LOCK_SH) == 0 && flock(other, LOCK_SH | LOCK_NB) == 0);
   FAILS(flock(one, LOCK_EX | LOCK_NB), EAGAIN);
   CHECK(flock(other, LOCK_UN) == 0 && flock(one, LOCK_EX) == 0 && flock(twin, LOCK_EX) == 0);
