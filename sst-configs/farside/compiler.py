@@ -55,6 +55,8 @@ def command(driver: str, words: list[str], guest: Path = _INSTALLED) -> list[str
             passed.append(word)
     # Zig would optimise by default, turn assertions off when it does, and add UBSan when not.
     ours = ["-target", "riscv64-linux-musl", "-O0", "-UNDEBUG", "-fno-sanitize=undefined"]
+    # As with GCC, the linker shortens calls. A long one is an indirect jump, which can mispredict.
+    ours.append("-mrelax")
     ours += [*_features(march), "-isystem", str(guest / "include")]
     # Found by its name, it is a system header, whose long strings no warning option objects to.
     ours += [f"-D__xbgas_{dialect}", "-include", "xbgas-mnemonics.h"]
