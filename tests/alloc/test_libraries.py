@@ -43,8 +43,8 @@ def test_ultrafast_has_the_shortest_fault(run, program):
 
 
 def test_realtime_has_a_bounded_worst_case(run, program):
-    def touch(library, pages, stride):
-        settings = using(library, **{"alloc.zeroing": "install"})
+    def touch(library, pages, stride, refresh="7800ns"):
+        settings = using(library, **{"alloc.zeroing": "install", "dram.refi": refresh})
         return run(program, "touch", pages, stride, 0, settings=settings)
 
     # A miss is two L2 look-ups and a row conflict, 125 cycles, and a write-back may go first.
@@ -57,9 +57,9 @@ def test_realtime_has_a_bounded_worst_case(run, program):
         assert worst(result, "alloc.fault_latency") <= most_cycles
     # The same strides send one library to the OS, and make another search a long chain.
     assert total(touch("ultrafast", 200, 1024), "walker.faults", "touch") == 196
-    assert worst(touch("runahead", 200, 4096), "alloc.fault_latency") > 2 * worst(
-        touch("realtime", 200, 4096), "alloc.fault_latency"
-    )
+    # A refresh would add 700 cycles to whichever fault it happened to meet.
+    chained, bounded = (touch(name, 200, 4096, refresh="0ns") for name in ("runahead", "realtime"))
+    assert worst(chained, "alloc.fault_latency") > 2 * worst(bounded, "alloc.fault_latency")
 
 
 @pytest.mark.parametrize(("banks", "row", "guards"), [(16, 8192, 1), (4, 16384, 2), (8, 1024, 1)])

@@ -67,8 +67,10 @@ static void gather(const char* state) {
   __asm__ volatile(RVV("vsetvli zero, %0, e64, m1, ta, ma\nvle64.v v2, (%1)")::"r"(ELEMENTS),
                    "r"(offsets)
                    : "memory");
+  const void* base = pages;
+  __asm__ volatile("" : "+r"(base));  // So that the region holds no scalar load.
   farside_region_begin("case");
-  __asm__ volatile(RVV("vluxei64.v v1, (%0), v2")::"r"(pages) : "memory");
+  __asm__ volatile(RVV("vluxei64.v v1, (%0), v2")::"r"(base) : "memory");
   farside_region_end("case");
   __asm__ volatile(RVV("vse64.v v1, (%0)")::"r"(values) : "memory");
   for (size_t i = 0; i < ELEMENTS; ++i) sum += values[i];

@@ -167,11 +167,11 @@ SCENES = {
         },
     ),
     "vector_tlb": Scene("timing vectors", {"vector.mmu": "private"}, {"mmu.vector_tlb.entries": 1}),
+    "scratchpad": Scene("hough 2 8 16", ACCELERATOR, {"accelerator.banks": 1}),
     "accelerator": Scene(
         "timing offload",
         ACCELERATOR,
         {
-            "accelerator.banks": 1,
             "accelerator.bus": "1B",
             "accelerator.clock": "250MHz",
             "accelerator.dma.burst": "8B",
@@ -261,7 +261,7 @@ SCENES = {
             "shmem.barrier": "linear",
             "shmem.broadcast": "scatter_ring",
             "shmem.collect": "ring",
-            "shmem.element_limit": "0B",
+            "shmem.element_limit": "64B",
             "shmem.reduce": "tree",
         },
     ),

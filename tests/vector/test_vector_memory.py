@@ -62,11 +62,10 @@ def test_a_fault_costs_the_flush(case):
 
 def test_the_unit_misses_in_the_core_s_tlb_or_in_its_own(case):
     shared = case("gather", "resident", settings={"mmu.dtlb.entries": 2})
-    # Each element's page, and the scalar load of the base address.
-    assert counts(shared, "dtlb.misses", "walker.reads") == [33, 3 * 33]
+    assert counts(shared, "dtlb.misses", "walker.reads") == [32, 3 * 32]
     own = case("gather", "resident", settings={"vector.mmu": "private"})
     names = ["dtlb.accesses", "vector_tlb.misses", "vector_walker.reads"]
-    assert counts(own, *names) == [1, 32, 3 * 32]
+    assert counts(own, *names) == [0, 32, 3 * 32]
 
 
 def test_scalar_and_vector_accesses_keep_their_order(case):
