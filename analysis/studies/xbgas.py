@@ -116,6 +116,8 @@ def applications(study: Study, nodes: int) -> None:
     study.table("workloads", table, "Cycles of the slowest node; instructions of all nodes.")
     cause = f"{LEAN_BASELINE} The workloads are our own versions of the paper's."
     study.prediction("Mean run-time gain", 21.96, table["gain"].mean(), "%", cause, "Figure 7")
+    cause += """ The best gain also depends on the code's layout, since branches can share a counter
+        in the core's predictor. A large core.branch.counters removes that effect."""
     study.prediction("Best run-time gain", 37.29, table["gain"].max(), "%", cause, "Figure 7")
     study.prediction(
         "Communication instructions saved",
