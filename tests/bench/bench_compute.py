@@ -23,3 +23,12 @@ def measure(rig):
     for cores in (1, 4):
         rate = rig.of_spike([threads, 4, 1], [threads, 4, 6], settings={"node.cores": cores})
         yield Row(f"Integer code, 4 threads, node.cores={cores}", rate, RATE)
+
+    def fast_forward(rounds, **how):
+        settings = {"core.fast_forward": "on"}
+        return rig.of_spike([threads, 1, 1], [threads, 1, 1 + rounds], settings=settings, **how)
+
+    yield Row("Integer code, 1 node, fast-forward, embedded", fast_forward(40), RATE, 0.9)
+    if HAVE_SST:
+        on_sst = fast_forward(40, engine="sst")
+        yield Row("Integer code, 1 node, fast-forward, SST with memHierarchy", on_sst, RATE)

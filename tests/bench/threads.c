@@ -20,5 +20,6 @@ int main(int argc, char** argv) {
   pthread_t threads[MOST];
   for (size_t i = 0; i < count; ++i) pthread_create(&threads[i], NULL, work, &rounds);
   for (size_t i = 0; i < count; ++i) pthread_join(threads[i], NULL);
+  farside_region_begin("end");  // All the above can be fast-forwarded.
   return 0;
 }

@@ -49,9 +49,10 @@ def test_the_allocation_engine_serves_a_gather_with_no_trap(case):
 
 
 def test_a_fault_costs_the_flush(case):
+    steady = {"dram.refi": "0ns"}  # The flush would move the later misses against a refresh.
     cycles = [
         total(
-            case("gather", "untouched", settings={"vector.latency.flush": flush}),
+            case("gather", "untouched", settings=steady | {"vector.latency.flush": flush}),
             "core.stall_vector",
             "case",
         )
